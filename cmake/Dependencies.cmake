@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# This also sets PYTHON_EXECUTABLE to GNU Radio's own interpreter, and GR_PYTHON_DIR.
+set(ENABLE_TESTING ${BUILD_TESTING} CACHE BOOL "Have GNU Radio's config find Boost.Test")
+find_package(Gnuradio 3.10 REQUIRED COMPONENTS fft)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(dlpack REQUIRED)
+find_package(Threads REQUIRED)
+find_package(pybind11 REQUIRED)
+find_package(FFTW3f MODULE REQUIRED)

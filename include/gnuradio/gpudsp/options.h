@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The groups of settings that blocks and array functions are made from.
+
+#include <gnuradio/gpudsp/parameters.h>
+
+namespace gr::gpudsp {
+
+struct device_options {
+    std::string device = "auto";
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{
+            "device", &device_options::device, "", "auto, cpu, cuda or cuda:N" } };
+    }
+};
+
+struct format_options {
+    std::optional<sample_format> format;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{
+            "format", &format_options::format, "",
+            "sc16q11, cs16, cs8, cu8 or cf32, or the SigMF name of one" } };
+    }
+};
+
+struct rate_options {
+    std::optional<double> sample_rate;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{ "sample_rate", &rate_options::sample_rate, "Hz",
+                                      "complex samples a second", 1e-3, 1e13 } };
+    }
+
+    /// The rate, or a parameter_error that says `user` needs it.
+    GPUDSP_API double required_rate(const std::string& user) const;
+};
+
+struct tuning_options {
+    double center = 0;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{ "center", &tuning_options::center, "Hz",
+                                      "the frequency that the radio was tuned to", -1e15,
+                                      1e15 } };
+    }
+};
+
+struct playback_options {
+    std::int64_t offset = 0;
+    std::optional<std::int64_t> count;
+    bool repeat = false;
+
+    static constexpr auto parameters()
+    {
+        using self = playback_options;
+        return std::tuple{
+            parameter{ "offset", &self::offset, "samples",
+                       "skipped at the start of the file", 0.0, 1e18 },
+            parameter{ "count", &self::count, "samples",
+                       "the most to read; all by default", 0.0, 1e18 },
+            parameter{ "repeat", &self::repeat, "", "play those samples without end" },
+        };
+    }
+};
+
+struct detection_options {
+    std::optional<level> threshold;
+    std::optional<double> hysteresis;
+    duration min_width{ 4 };
+    std::optional<duration> max_width;
+    duration min_gap{ 0 };
+
+    static constexpr auto parameters()
+    {
+        using self = detection_options;
+        return std::tuple{
+            parameter{ "threshold", &self::threshold, "",
+                       "a magnitude (0.1), a level (-20dBFS) or a height above the noise "
+                       "floor (12dB); automatic by default, which is 9dB" },
+            parameter{ "hysteresis", &self::hysteresis, "dB",
+                       "how far below the threshold a pulse ends; by default 0 for a "
+                       "fixed threshold, and 5 for one that follows the floor",
+                       0.0, 60.0 },
+            parameter{ "min_width", &self::min_width, "",
+                       "shorter pulses are rejected; samples (10) or time (1us)" },
+            parameter{ "max_width", &self::max_width, "",
+                       "longer pulses are rejected; samples or time; none by default" },
+            parameter{ "min_gap", &self::min_gap, "",
+                       "pulses with a shorter gap are joined; samples or time" },
+        };
+    }
+};
+
+struct spectrum_options {
+    std::int64_t spectrum_size = 4096;
+    window_kind window = window_kind::hann;
+
+    static constexpr auto parameters()
+    {
+        using self = spectrum_options;
+        return std::tuple{
+            parameter{ "spectrum_size", &self::spectrum_size, "bins",
+                       "size of each pulse's spectrum, a power of two", 16.0, 65536.0 },
+            parameter{ "window", &self::window, "",
+                       "the spectrum's window, which spans the pulse: rectangular, hann, "
+                       "hamming, blackman, blackman-harris or flattop" },
+        };
+    }
+};
+
+} // namespace gr::gpudsp

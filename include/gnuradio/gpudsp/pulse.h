@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/gpudsp/api.h>
+
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+namespace gr::gpudsp {
+
+/// The longest pulse that is measured whole, in samples. Longer ones are split.
+constexpr std::int64_t longest_pulse = std::int64_t{ 1 } << 22;
+
+namespace pulse_flag {
+constexpr std::uint32_t clipped = 1;   ///< I or Q reaches 127/128 of full scale
+constexpr std::uint32_t truncated = 2; ///< cut by the stream's start or end
+constexpr std::uint32_t split = 4;     ///< a piece of a pulse beyond longest_pulse
+constexpr std::uint32_t nonfinite = 8; ///< holds or borders a NaN or infinite sample
+} // namespace pulse_flag
+
+/// The names of the set flags, joined by '|'.
+GPUDSP_API std::string flag_names(std::uint32_t flags);
+
+/// A detected pulse, and where its samples lie in the detector's second stream.
+struct pulse_record {
+    std::int64_t start_sample; ///< in the detector's input
+    std::int64_t offset;       ///< of the first guard sample, in the packed stream
+    std::int32_t length;       ///< packed samples, guards included
+    std::int32_t width;        ///< the pulse's own samples
+    std::uint16_t lead;        ///< guard samples before the pulse
+    std::uint16_t flags;
+    float noise_power; ///< the floor at the pulse's start; 0 or NaN where unknown
+    float dc_i;        ///< the offset to subtract from the packed samples
+    float dc_q;
+};
+
+/// A pulse descriptor word. A value that cannot be measured is NaN.
+struct pdw {
+    std::int64_t start_sample;
+    double toa_s;
+    double width_s;
+    double pri_s;
+    double frequency_hz;
+    std::int32_t width_samples;
+    float bandwidth_hz;
+    float amplitude;
+    float power_dbfs;
+    float snr_db;
+    std::uint32_t flags;
+};
+
+/// Calls `visit(name, member)` for each PDW column but `flags`, which comes last.
+template <class Visit>
+constexpr void for_each_pdw_number(Visit&& visit)
+{
+    visit("start_sample", &pdw::start_sample);
+    visit("width_samples", &pdw::width_samples);
+    visit("toa_s", &pdw::toa_s);
+    visit("width_s", &pdw::width_s);
+    visit("pri_s", &pdw::pri_s);
+    visit("frequency_hz", &pdw::frequency_hz);
+    visit("bandwidth_hz", &pdw::bandwidth_hz);
+    visit("amplitude", &pdw::amplitude);
+    visit("power_dbfs", &pdw::power_dbfs);
+    visit("snr_db", &pdw::snr_db);
+}
+
+/// What a detector has seen so far. Levels are NaN until they are known.
+struct detector_statistics {
+    std::int64_t samples = 0;
+    std::int64_t pulses = 0;
+    std::int64_t too_short = 0;  ///< rejected by min_width
+    std::int64_t too_long = 0;   ///< rejected by max_width
+    double floor_dbfs = NAN;     ///< the latest noise floor
+    double threshold_dbfs = NAN; ///< the latest threshold
+    double strongest_dbfs = NAN; ///< the highest level compared with the threshold
+};
+
+} // namespace gr::gpudsp

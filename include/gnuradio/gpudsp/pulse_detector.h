@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/gpudsp/block.h>
+#include <gnuradio/gpudsp/options.h>
+#include <gnuradio/gpudsp/pulse.h>
+
+namespace gr::gpudsp {
+
+/// Finds pulses in samples of any format (cf32 by default).
+///
+/// Output 0 carries a pulse_record for each pulse. Output 1, which is optional, carries
+/// the pulses' samples and their guards end to end, as complex float. The sample rate is
+/// needed only for widths and gaps given as times. docs/detection.md has the rules.
+class GPUDSP_API pulse_detector : public block
+{
+public:
+    using sptr = std::shared_ptr<pulse_detector>;
+    using options =
+        options_of<rate_options, format_options, detection_options, device_options>;
+
+    static sptr make(const options& settings = {});
+
+    /// Safe to call while the flowgraph runs.
+    virtual detector_statistics statistics() const = 0;
+
+protected:
+    using block::block;
+};
+
+} // namespace gr::gpudsp

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# An object library, so that the C++ tests can reach what the shared library hides.
+add_library(gpudsp-objects OBJECT
+    blocks/block.cc
+    blocks/block_runtime.cc
+    blocks/device_ring.cc
+    blocks/failure.cc
+    blocks/input_port.cc
+    blocks/iq_convert.cc
+    blocks/iq_source.cc
+    blocks/output_port.cc
+    blocks/pdw_extractor.cc
+    blocks/pdw_sink.cc
+    blocks/pulse_detector.cc
+    blocks/pulse_fft.cc
+    blocks/staging.cc
+    compute/device.cc
+    compute/device_choice.cc
+    compute/host_devices.cc
+    compute/host_fft.cc
+    compute/host_mapping.cc
+    compute/memory.cc
+    compute/prefetcher.cc
+    io/file.cc
+    io/pdw_writer.cc
+    io/raw_recording.cc
+    iq/converter.cc
+    iq/converter_cpu.cc
+    iq/host_reader.cc
+    iq/sample_history.cc
+    options/checks.cc
+    options/text.cc
+    pulse/analyser.cc
+    pulse/analyser_cpu.cc
+    pulse/analyser_simd.cc
+    pulse/array_feed.cc
+    pulse/arrays.cc
+    pulse/detection_rules.cc
+    pulse/detector.cc
+    pulse/detector_cpu.cc
+    pulse/detector_simd.cc
+    pulse/pulse.cc
+    pulse/pulse_pairing.cc)
+target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_link_libraries(gpudsp-objects PUBLIC
+    gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy
+    Threads::Threads)
+
+# Without fused multiply-adds the CPU and the GPU round alike, and so find the same pulses.
+# The other three let the compiler vectorise the loops over lanes; none changes a result.
+target_compile_options(gpudsp-objects PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-ffp-contract=off>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fcx-limited-range>")
+
+if(GPUDSP_HAS_CUDA)
+    target_sources(gpudsp-objects PRIVATE
+        compute/cuda_calls.cc
+        compute/cuda_device.cc
+        compute/cuda_fft.cc
+        compute/cuda_stream.cc
+        compute/cuda_survey.cu
+        iq/converter_cuda.cu
+        pulse/analyser_cuda.cu
+        pulse/detector_cuda.cu)
+    target_compile_definitions(gpudsp-objects PUBLIC GPUDSP_WITH_CUDA)
+    target_compile_options(gpudsp-objects PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+    target_link_libraries(gpudsp-objects PUBLIC CUDA::cudart_static CUDA::cufft)
+    set_source_files_properties(iq/converter_cuda.cu pulse/detector_cuda.cu
+                                PROPERTIES COMPILE_OPTIONS --fmad=false)
+else()
+    target_sources(gpudsp-objects PRIVATE compute/cuda_absent.cc)
+endif()
+
+add_library(gnuradio-gpudsp SHARED)
+target_link_libraries(gnuradio-gpudsp PRIVATE gpudsp-objects PUBLIC gnuradio::gnuradio-runtime)
+target_include_directories(gnuradio-gpudsp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(gnuradio-gpudsp PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS gnuradio-gpudsp)
+
+if(BUILD_TESTING)
+    add_executable(qa_gpudsp qa_main.cc iq/qa_samples.cc pulse/qa_chunking.cc)
+    target_link_libraries(qa_gpudsp PRIVATE gpudsp-objects Boost::unit_test_framework)
+    target_compile_definitions(qa_gpudsp PRIVATE BOOST_TEST_DYN_LINK)
+    set_target_properties(qa_gpudsp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()

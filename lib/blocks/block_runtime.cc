@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/block_runtime.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer_double_mapped.h>
+#include <gnuradio/buffer_reader.h>
+
+namespace gr::gpudsp {
+namespace {
+
+struct ring_factory {
+    static gr::buffer_sptr make_buffer(int least_items,
+                                       std::size_t,
+                                       uint64_t,
+                                       uint32_t,
+                                       const gr::block_sptr& writer,
+                                       const gr::block_sptr&)
+    {
+        return dynamic_cast<block&>(*writer).runtime().make_ring(least_items);
+    }
+};
+
+/// Tells the input buffers that a block at work holds no pointer into them. Otherwise a
+/// stock writer whose call produced nothing would wait for the block; see on_lock().
+class idle_inputs
+{
+public:
+    explicit idle_inputs(gr::block_detail& detail) : d_detail(detail)
+    {
+        for (int port = 0; port < detail.ninputs(); ++port)
+            detail.input(port)->buffer()->decrement_active();
+    }
+
+    ~idle_inputs()
+    {
+        for (int port = 0; port < d_detail.ninputs(); ++port)
+            d_detail.input(port)->buffer()->increment_active();
+    }
+
+private:
+    gr::block_detail& d_detail;
+};
+
+} // namespace
+
+output_layout sample_output(const device& owner, std::size_t item_bytes)
+{
+    return { item_bytes, owner.gpu() >= 0 ? 1 << 23 : 1 << 18 };
+}
+
+output_layout pulse_output(const device& owner, std::size_t item_bytes)
+{
+    const int64_t most_bytes = owner.gpu() >= 0 ? 32 << 20 : 4 << 20;
+    return { item_bytes, std::min<int64_t>(1 << 15, most_bytes / item_bytes) };
+}
+
+block_runtime::block_runtime(block& owner, const block_layout& layout, gr::logger_ptr log)
+    : d_owner(owner),
+      d_layouts(layout.outputs),
+      d_failure(std::make_shared<failure>(std::move(log))),
+      d_stream(layout.owner.make_stream())
+{
+}
+
+gr::buffer_type block_runtime::ring_type()
+{
+    // Buffer types compare by the name of the first class.
+    static const gr::buftype<gr::buffer_double_mapped, ring_factory> type;
+    return type;
+}
+
+gr::buffer_sptr block_runtime::make_ring(int least_items)
+{
+    const int port = d_rings_made++;
+    const output_layout& layout = d_layouts.at(port);
+    int64_t wanted = layout.ring_items;
+    if (const int64_t limit = d_owner.max_output_buffer(port); limit > 0)
+        wanted = std::min(wanted, limit);
+    // Left unset, GNU Radio would hold each call to the size of a stock buffer.
+    if (!d_owner.is_set_max_noutput_items())
+        d_owner.set_max_noutput_items(1 << 30);
+    return std::make_shared<device_ring>(
+        d_stream->owner(), std::max<int64_t>({ wanted, least_items, 2 }), layout.item_bytes,
+        std::static_pointer_cast<gr::block>(d_owner.shared_from_this()), d_failure);
+}
+
+void block_runtime::prepare()
+{
+    d_rings_made = 0;
+    if (const auto detail = d_owner.detail())
+        for (int port = 0; port < detail->noutputs(); ++port)
+            if (auto* ring = dynamic_cast<device_ring*>(detail->output(port).get()))
+                ring->remember_readers();
+}
+
+bool block_runtime::is_new_stream() const { return d_connected.lock() != d_owner.detail(); }
+
+void block_runtime::connect()
+{
+    device_ring::adopt_this_thread();
+    const auto detail = d_owner.detail();
+    if (is_new_stream()) {
+        d_inputs.clear();
+        for (int port = 0; port < detail->ninputs(); ++port)
+            d_inputs.emplace_back(d_owner, port, *d_stream);
+    }
+    d_connected = detail;
+    d_outputs.clear();
+    for (int port = 0; port < detail->noutputs(); ++port)
+        d_outputs.emplace_back(d_owner, port, *d_stream);
+    for (auto& input : d_inputs)
+        input.connect();
+}
+
+bool block_runtime::any_output_closed() const
+{
+    return std::any_of(d_outputs.begin(), d_outputs.end(),
+                       [](const auto& output) { return output.is_closed(); });
+}
+
+void block_runtime::wait_for_change()
+{
+    // Neither stop() nor a reader that finishes signals the input side, so look often.
+    const auto now = staging::clock::now();
+    auto until = now + std::chrono::milliseconds(20);
+    for (const auto& input : d_inputs)
+        until = std::min(until, input.deadline().value_or(until));
+    const auto wait = std::chrono::ceil<std::chrono::microseconds>(until - now);
+
+    const auto detail = d_owner.detail();
+    const idle_inputs idle(*detail);
+    gr::thread::scoped_lock lock(detail->d_tpb.mutex);
+    if (!detail->d_tpb.input_changed && wait.count() > 0)
+        detail->d_tpb.input_cond.timed_wait(lock,
+                                            boost::posix_time::microseconds(wait.count()));
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/cuda_calls.h"
+
+#include <gnuradio/gpudsp/errors.h>
+
+#include <fmt/format.h>
+
+namespace gr::gpudsp {
+namespace {
+
+[[noreturn]] void fail(const char* doing, const char* cause, bool out_of_memory)
+{
+    throw device_error(fmt::format(
+        "CUDA failed while {}: {}; {}, or use the device cpu", doing, cause,
+        out_of_memory ? "close other programs that use the GPU"
+                      : "restart the program, check the GPU with nvidia-smi"));
+}
+
+} // namespace
+
+void check_cuda(cudaError_t status, const char* doing)
+{
+    if (status == cudaSuccess)
+        return;
+    cudaGetLastError(); // or the next launch would be blamed for it
+    fail(doing, cudaGetErrorString(status), status == cudaErrorMemoryAllocation);
+}
+
+void check_cuda(CUresult status, const char* doing)
+{
+    if (status == CUDA_SUCCESS)
+        return;
+    const char* cause = nullptr;
+    GPUDSP_DRIVER(cuGetErrorString)(status, &cause);
+    fail(doing, cause != nullptr ? cause : "unknown error",
+         status == CUDA_ERROR_OUT_OF_MEMORY);
+}
+
+void* driver_entry(const char* name)
+{
+    void* entry = nullptr;
+#if CUDART_VERSION >= 12050
+    constexpr unsigned cuda_12 = 12000;
+    const auto status =
+        cudaGetDriverEntryPointByVersion(name, &entry, cuda_12, cudaEnableDefault);
+#else
+    const auto status = cudaGetDriverEntryPoint(name, &entry, cudaEnableDefault);
+#endif
+    check_cuda(status, "looking up a driver function");
+    if (entry == nullptr)
+        throw device_error(fmt::format("the NVIDIA driver lacks {}; update it", name));
+    return entry;
+}
+
+current_gpu::current_gpu(int index)
+{
+    GPUDSP_DRIVER(cuCtxGetCurrent)(&d_before);
+    check_cuda(cudaSetDevice(index), "selecting the GPU");
+}
+
+current_gpu::~current_gpu()
+{
+    if (d_before != nullptr)
+        GPUDSP_DRIVER(cuCtxSetCurrent)(d_before);
+}
+
+} // namespace gr::gpudsp

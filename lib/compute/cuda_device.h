@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What the library needs of CUDA, declared without CUDA's headers.
+
+#include "compute/device.h"
+
+#include <vector>
+
+namespace gr::gpudsp {
+
+/// Every CUDA device by number. Throws a device_error that says why there is none.
+std::vector<device_info> survey_cuda_devices();
+
+/// `index` is that of a usable device.
+device& cuda_device(int index);
+
+/// The cudaStream_t behind a CUDA device's stream.
+void* native_stream(stream& queue);
+
+} // namespace gr::gpudsp

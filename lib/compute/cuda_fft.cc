@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/cuda_fft.h"
+
+#include "compute/cuda_stream.h"
+
+#include <gnuradio/gpudsp/errors.h>
+
+#include <cufft.h>
+#include <fmt/format.h>
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace gr::gpudsp {
+namespace {
+
+void check_cufft(cufftResult status, const char* doing)
+{
+    if (status != CUFFT_SUCCESS)
+        throw device_error(fmt::format(
+            "cuFFT failed while {} (status {}); close other programs that use the GPU, "
+            "restart this one, or use the device cpu",
+            doing, static_cast<int>(status)));
+}
+
+struct plan {
+    cufftHandle handle;
+    int64_t batch;
+    std::size_t work_bytes;
+};
+
+plan make_plan(int order, int64_t batch)
+{
+    plan made{ 0, batch, 0 };
+    check_cufft(cufftCreate(&made.handle), "planning");
+    check_cufft(cufftSetAutoAllocation(made.handle, 0), "planning");
+    check_cufft(cufftMakePlan1d(made.handle, 1 << order, CUFFT_C2C,
+                                static_cast<int>(batch), &made.work_bytes),
+                "planning");
+    ++resources().fft_plans;
+    return made;
+}
+
+/// A plan's batch is fixed and the number of frames is not, so each size gets a ladder of
+/// batches, largest first, all made at once: a change of pulse rate then plans nothing.
+std::vector<plan> make_ladder(int order)
+{
+    constexpr int least_points_order = 18;
+    constexpr int rung = 2;
+    std::vector<plan> ladder;
+    for (int points = cuda_fft_batch_order; points >= least_points_order; points -= rung) {
+        ladder.push_back(make_plan(order, int64_t{ 1 } << std::max(points - order, 0)));
+        if (points <= order)
+            break;
+    }
+    return ladder;
+}
+
+} // namespace
+
+void cuda_fft::transform(cfloat* frames, int order, int64_t count)
+{
+    // A plan holds its stream and work area, so launches must not interleave.
+    static std::mutex mutex;
+    static auto* const ladders = new std::map<std::pair<int, int>, std::vector<plan>>;
+    const std::lock_guard lock(mutex);
+    const active_stream active(d_stream);
+
+    auto& ladder = (*ladders)[{ d_stream.owner().gpu(), order }];
+    if (ladder.empty())
+        ladder = make_ladder(order);
+
+    // Rounding up happens only on the last launch, and stays within the rung above.
+    for (std::size_t rung = 0; count > 0;) {
+        const plan& chosen = ladder[rung];
+        if (rung + 1 < ladder.size() && count * 4 <= chosen.batch * 3) {
+            ++rung;
+            continue;
+        }
+        auto* data = reinterpret_cast<cufftComplex*>(frames);
+        char* work = d_work.reserve(static_cast<int64_t>(chosen.work_bytes) + 1);
+        check_cufft(cufftSetStream(chosen.handle, active), "launching");
+        check_cufft(cufftSetWorkArea(chosen.handle, work), "launching");
+        check_cufft(cufftExecC2C(chosen.handle, data, data, CUFFT_FORWARD), "launching");
+        frames += chosen.batch << order;
+        count -= chosen.batch;
+    }
+}
+
+} // namespace gr::gpudsp

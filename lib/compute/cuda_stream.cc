@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/cuda_stream.h"
+
+#include "compute/cuda_device.h"
+#include "compute/cuda_fft.h"
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace gr::gpudsp {
+namespace {
+
+/// Streams and events are reused, since making one costs as much as a small job.
+template <class Handle>
+class recycled
+{
+public:
+    using maker = cudaError_t (*)(Handle*, unsigned);
+
+    recycled(int gpu, maker make, unsigned flags) : d_gpu(gpu)
+    {
+        const std::lock_guard lock(store().mutex);
+        if (auto& idle = store().idle[gpu]; !idle.empty()) {
+            d_handle = idle.back();
+            idle.pop_back();
+            return;
+        }
+        const current_gpu current(gpu);
+        check_cuda(make(&d_handle, flags), "creating a stream or an event");
+    }
+    recycled(const recycled&) = delete;
+    recycled& operator=(const recycled&) = delete;
+
+    ~recycled()
+    {
+        const std::lock_guard lock(store().mutex);
+        store().idle[d_gpu].push_back(d_handle);
+    }
+
+    Handle get() const { return d_handle; }
+
+private:
+    struct shelves {
+        std::mutex mutex;
+        std::map<int, std::vector<Handle>> idle;
+    };
+
+    static shelves& store()
+    {
+        static auto* const all = new shelves;
+        return *all;
+    }
+
+    int d_gpu;
+    Handle d_handle = nullptr;
+};
+
+class cuda_event final : public event
+{
+public:
+    explicit cuda_event(int gpu)
+        : d_gpu(gpu), d_handle(gpu, cudaEventCreateWithFlags, cudaEventDisableTiming)
+    {
+    }
+
+    cudaEvent_t handle() const { return d_handle.get(); }
+
+    bool done() override
+    {
+        const current_gpu current(d_gpu);
+        const auto status = cudaEventQuery(handle());
+        if (status == cudaErrorNotReady)
+            return false;
+        check_cuda(status, "running queued work");
+        return true;
+    }
+
+    void wait() override
+    {
+        const current_gpu current(d_gpu);
+        check_cuda(cudaEventSynchronize(handle()), "running queued work");
+    }
+
+private:
+    int d_gpu;
+    recycled<cudaEvent_t> d_handle;
+};
+
+class cuda_stream final : public stream
+{
+public:
+    explicit cuda_stream(device& owner)
+        : stream(owner),
+          d_handle(owner.gpu(), cudaStreamCreateWithFlags, cudaStreamNonBlocking)
+    {
+    }
+
+    ~cuda_stream() override { settle(); }
+
+    cudaStream_t handle_for_work()
+    {
+        d_idle = false;
+        return d_handle.get();
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override
+    {
+        if (bytes == 0)
+            return;
+        const active_stream active(*this);
+        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, active),
+                   "copying memory");
+    }
+
+    void zero(void* to, std::size_t bytes) override
+    {
+        const active_stream active(*this);
+        check_cuda(cudaMemsetAsync(to, 0, bytes, active), "clearing memory");
+    }
+
+    void fft(cfloat* frames, int order, int64_t count) override
+    {
+        d_fft.transform(frames, order, count);
+    }
+
+    event_ptr record() override
+    {
+        auto point = std::make_shared<cuda_event>(owner().gpu());
+        const active_stream active(*this);
+        check_cuda(cudaEventRecord(point->handle(), active), "recording an event");
+        return point;
+    }
+
+    void wait(const event_ptr& point) override
+    {
+        if (!point)
+            return;
+        const active_stream active(*this);
+        check_cuda(cudaStreamWaitEvent(active, static_cast<cuda_event&>(*point).handle()),
+                   "ordering two streams");
+    }
+
+    void synchronize() override
+    {
+        if (d_idle)
+            return;
+        const active_stream active(*this);
+        check_cuda(cudaStreamSynchronize(active), "running queued work");
+        d_idle = true;
+    }
+
+private:
+    recycled<cudaStream_t> d_handle;
+    bool d_idle = true;
+    cuda_fft d_fft{ *this };
+};
+
+} // namespace
+
+std::unique_ptr<stream> make_cuda_stream(device& owner)
+{
+    return std::make_unique<cuda_stream>(owner);
+}
+
+void* native_stream(stream& queue)
+{
+    return static_cast<cuda_stream&>(queue).handle_for_work();
+}
+
+active_stream::active_stream(stream& queue)
+    : d_current(queue.owner().gpu()),
+      d_handle(static_cast<cudaStream_t>(native_stream(queue)))
+{
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The hardware as the rest of the library sees it.
+
+#include "compute/portable.h"
+
+#include <gnuradio/gpudsp/devices.h>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace gr::gpudsp {
+
+class device;
+
+/// A point in a stream's work.
+class event
+{
+public:
+    virtual ~event() = default;
+    virtual bool done() = 0;
+    virtual void wait() = 0;
+};
+
+/// Null stands for work that is already done.
+using event_ptr = std::shared_ptr<event>;
+
+inline void wait_for(const event_ptr& point)
+{
+    if (point)
+        point->wait();
+}
+
+/// An ordered queue of work on one device, used by one thread at a time.
+class stream
+{
+public:
+    explicit stream(device& owner) : d_owner(owner) {}
+    virtual ~stream() = default;
+
+    device& owner() const { return d_owner; }
+
+    void upload(void* to, const void* from, std::size_t bytes);
+    void download(void* to, const void* from, std::size_t bytes);
+    transfer_counts transfers() const { return { d_uploaded, d_downloaded }; }
+
+    /// Within the device. The two ranges must not overlap.
+    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+    virtual void zero(void* to, std::size_t bytes) = 0;
+
+    /// Forward, unscaled, in place: `count` frames of 2^order points. `frames` must have
+    /// room for device::fft_points() or one frame, whichever is more; what lies beyond
+    /// the given frames may be overwritten.
+    virtual void fft(cfloat* frames, int order, int64_t count) = 0;
+
+    virtual event_ptr record() = 0;
+
+    /// Holds later work back until `point`, which belongs to the same device.
+    virtual void wait(const event_ptr& point) = 0;
+
+    virtual void synchronize() = 0;
+
+    /// synchronize() for destructors. A device that has failed runs nothing more.
+    void settle() noexcept;
+
+private:
+    device& d_owner;
+    std::atomic<uint64_t> d_uploaded = 0;
+    std::atomic<uint64_t> d_downloaded = 0;
+};
+
+/// The stream of a device whose kernels are host functions.
+class host_stream : public stream
+{
+public:
+    using stream::stream;
+
+    virtual void run(std::function<void()> kernel) = 0;
+
+    void copy(void* to, const void* from, std::size_t bytes) final;
+    void zero(void* to, std::size_t bytes) final;
+    void fft(cfloat* frames, int order, int64_t count) final;
+};
+
+enum class memory_kind {
+    device,
+    pinned, ///< host memory that the device copies to and from without blocking
+};
+
+class device
+{
+public:
+    virtual ~device() = default;
+
+    virtual std::string name() const = 0;
+
+    /// The CUDA device's number, or -1.
+    virtual int gpu() const { return -1; }
+
+    /// Whether device memory is host memory and work is done before each call returns.
+    virtual bool is_host() const { return false; }
+
+    virtual std::unique_ptr<stream> make_stream() = 0;
+
+    /// Returns null where memory has run out. Use pooled_memory() instead.
+    virtual void* allocate(memory_kind kind, std::size_t bytes) = 0;
+    virtual void release(memory_kind kind, void* memory) noexcept = 0;
+
+    /// Device memory that appears twice in a row. `bytes` is a multiple of ring_unit().
+    virtual std::shared_ptr<char> map_twice(std::size_t bytes) = 0;
+    virtual std::size_t ring_unit() const = 0;
+
+    /// Makes host memory pinned for as long as the result lives.
+    virtual std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/)
+    {
+        return nullptr;
+    }
+    virtual bool is_pinned(const void* /*memory*/) const { return false; }
+
+    /// How many points one stream::fft() call should transform at the most.
+    virtual int64_t fft_points() const = 0;
+};
+
+device& cpu_device();
+
+/// Separate host memory as the device and a thread as each stream. It lets the tests
+/// exercise transfers and ordering without a GPU.
+device& emulated_device();
+
+/// The device named "auto", "cpu", "cuda", "cuda:N" or "emulated". Devices live forever.
+device& choose_device(const std::string& name);
+
+/// Host memory that appears twice in a row. `bytes` is a multiple of the page size.
+std::shared_ptr<char> map_host_twice(std::size_t bytes);
+
+struct resource_counters {
+    std::atomic<uint64_t> allocations = 0;
+    std::atomic<uint64_t> fft_plans = 0;
+};
+
+resource_counters& resources();
+
+} // namespace gr::gpudsp

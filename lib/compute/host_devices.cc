@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The two devices whose kernels are host functions.
+
+#include "compute/device.h"
+#include "compute/host_fft.h"
+
+#include <unistd.h>
+
+#include <condition_variable>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <thread>
+
+namespace gr::gpudsp {
+
+void host_stream::copy(void* to, const void* from, std::size_t bytes)
+{
+    if (bytes > 0)
+        run([=] { std::memcpy(to, from, bytes); });
+}
+
+void host_stream::zero(void* to, std::size_t bytes)
+{
+    run([=] { std::memset(to, 0, bytes); });
+}
+
+void host_stream::fft(cfloat* frames, int order, int64_t count)
+{
+    run([=, &plan = host_fft::of_order(order)] { plan.transform(frames, count); });
+}
+
+namespace {
+
+class immediate_stream final : public host_stream
+{
+public:
+    using host_stream::host_stream;
+
+    void run(std::function<void()> kernel) override { kernel(); }
+    event_ptr record() override { return nullptr; }
+    void wait(const event_ptr&) override {}
+    void synchronize() override {}
+};
+
+class threaded_event final : public event
+{
+public:
+    void complete() { d_promise.set_value(); }
+    bool done() override
+    {
+        return d_future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+    void wait() override { d_future.wait(); }
+
+private:
+    std::promise<void> d_promise;
+    std::shared_future<void> d_future = d_promise.get_future();
+};
+
+class threaded_stream final : public host_stream
+{
+public:
+    using host_stream::host_stream;
+
+    ~threaded_stream() override
+    {
+        run(nullptr);
+        d_worker.join();
+    }
+
+    void run(std::function<void()> kernel) override
+    {
+        const std::lock_guard lock(d_mutex);
+        d_queue.push_back(std::move(kernel));
+        d_queued.notify_one();
+    }
+
+    event_ptr record() override
+    {
+        auto point = std::make_shared<threaded_event>();
+        run([point] { point->complete(); });
+        return point;
+    }
+
+    void wait(const event_ptr& point) override
+    {
+        run([point] { wait_for(point); });
+    }
+
+    void synchronize() override { record()->wait(); }
+
+private:
+    std::function<void()> next_kernel()
+    {
+        std::unique_lock lock(d_mutex);
+        if (d_queue.empty()) {
+            d_queued.wait(lock, [&] { return !d_queue.empty(); });
+            // Starting late, as a GPU does, exposes a missing wait.
+            lock.unlock();
+            std::this_thread::sleep_for(std::chrono::microseconds(50));
+            lock.lock();
+        }
+        auto kernel = std::move(d_queue.front());
+        d_queue.pop_front();
+        return kernel;
+    }
+
+    std::mutex d_mutex;
+    std::condition_variable d_queued;
+    std::deque<std::function<void()>> d_queue;
+    std::thread d_worker{ [this] {
+        while (const auto kernel = next_kernel())
+            kernel();
+    } };
+};
+
+template <class Stream>
+class host_device final : public device
+{
+public:
+    bool is_host() const override { return std::is_same_v<Stream, immediate_stream>; }
+    std::string name() const override { return is_host() ? "cpu" : "emulated"; }
+
+    std::unique_ptr<stream> make_stream() override
+    {
+        return std::make_unique<Stream>(*this);
+    }
+
+    void* allocate(memory_kind, std::size_t bytes) override
+    {
+        constexpr std::size_t widest_vector = 64;
+        return std::aligned_alloc(widest_vector, bytes);
+    }
+
+    void release(memory_kind, void* memory) noexcept override { std::free(memory); }
+
+    std::shared_ptr<char> map_twice(std::size_t bytes) override
+    {
+        return map_host_twice(bytes);
+    }
+
+    std::size_t ring_unit() const override { return sysconf(_SC_PAGESIZE); }
+
+    /// Small enough to stay in a core's own cache.
+    int64_t fft_points() const override { return 1 << 14; }
+};
+
+} // namespace
+
+device& cpu_device()
+{
+    static auto* const cpu = new host_device<immediate_stream>;
+    return *cpu;
+}
+
+device& emulated_device()
+{
+    static auto* const emulated = new host_device<threaded_stream>;
+    return *emulated;
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "io/file.h"
+
+#include <gnuradio/gpudsp/errors.h>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <mutex>
+#include <set>
+#include <system_error>
+
+namespace gr::gpudsp {
+namespace {
+
+struct open_inputs {
+    std::mutex mutex;
+    std::multiset<std::pair<std::uint64_t, std::uint64_t>> files;
+};
+
+open_inputs& inputs()
+{
+    static auto* const all = new open_inputs;
+    return *all;
+}
+
+const char* advice_for(int code)
+{
+    switch (code) {
+    case ENOENT:
+    case ENOTDIR:
+    case EISDIR:
+        return "check the path";
+    case EACCES:
+    case EPERM:
+    case EROFS:
+        return "check its permissions";
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+        return "free some space, or write to another disk";
+    case EPIPE:
+        return "check the program that reads it";
+    default:
+        return "check the file and its disk";
+    }
+}
+
+int open_descriptor(const std::string& path, file::mode how)
+{
+    // Without O_NONBLOCK, opening a pipe that nobody writes to would hang.
+    if (how == file::mode::read)
+        return open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (path == "-")
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    return open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+}
+
+} // namespace
+
+file::file(std::string path, mode how)
+    : d_path(std::move(path)), d_mode(how), d_descriptor(open_descriptor(d_path, how))
+{
+    struct stat status = {};
+    if (d_descriptor < 0 || fstat(d_descriptor, &status) != 0)
+        fail(how == mode::read ? "read" : "write");
+    d_regular = S_ISREG(status.st_mode);
+    d_identity = { status.st_dev, status.st_ino };
+    if (how == mode::read) {
+        const std::lock_guard lock(inputs().mutex);
+        inputs().files.insert(d_identity);
+    }
+}
+
+file::~file()
+{
+    close(d_descriptor);
+    if (d_mode == mode::read) {
+        const std::lock_guard lock(inputs().mutex);
+        inputs().files.erase(inputs().files.find(d_identity));
+    }
+}
+
+void file::fail(const char* doing) const
+{
+    const int code = errno;
+    throw file_error(fmt::format("cannot {} '{}': {}; {}", doing, d_path,
+                                 std::generic_category().message(code), advice_for(code)));
+}
+
+bool file::is_terminal() const { return isatty(d_descriptor) != 0; }
+
+std::int64_t file::size() const
+{
+    struct stat status = {};
+    if (fstat(d_descriptor, &status) != 0)
+        fail("measure");
+    return status.st_size;
+}
+
+bool file::is_being_read() const
+{
+    const std::lock_guard lock(inputs().mutex);
+    return inputs().files.count(d_identity) > 0;
+}
+
+void file::read_at(std::int64_t position, char* to, std::int64_t bytes) const
+{
+    while (bytes > 0) {
+        const auto got = pread(d_descriptor, to, bytes, position);
+        if (got == 0)
+            throw file_error(fmt::format("'{}' became shorter while it was being read; run "
+                                         "again once nothing else writes to it",
+                                         d_path));
+        if (got < 0 && errno != EINTR)
+            fail("read");
+        if (got > 0) {
+            to += got;
+            position += got;
+            bytes -= got;
+        }
+    }
+}
+
+void file::append(std::string_view text)
+{
+    while (!text.empty()) {
+        const auto put = write(d_descriptor, text.data(), text.size());
+        if (put < 0 && errno != EINTR)
+            fail("write");
+        if (put > 0)
+            text.remove_prefix(put);
+    }
+}
+
+void file::truncate(std::int64_t bytes)
+{
+    if (d_regular && d_path != "-" && ftruncate(d_descriptor, bytes) != 0)
+        fail("write");
+}
+
+} // namespace gr::gpudsp

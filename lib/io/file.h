@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace gr::gpudsp {
+
+/// An open file whose every failure is a file_error that names it.
+class file
+{
+public:
+    enum class mode { read, write };
+
+    /// A file opened for writing is created but not emptied. There, "-" is standard output.
+    file(std::string path, mode how);
+    ~file();
+    file(const file&) = delete;
+    file& operator=(const file&) = delete;
+
+    const std::string& path() const { return d_path; }
+    bool is_regular() const { return d_regular; }
+    bool is_terminal() const;
+    std::int64_t size() const;
+
+    /// Whether this process has the same file open for reading, under any name.
+    bool is_being_read() const;
+
+    /// Exactly `bytes`. Safe from several threads at once.
+    void read_at(std::int64_t position, char* to, std::int64_t bytes) const;
+
+    void append(std::string_view text);
+
+    /// Cuts the file to `bytes`, unless it is a pipe, a device or standard output.
+    void truncate(std::int64_t bytes);
+
+private:
+    using identity = std::pair<std::uint64_t, std::uint64_t>;
+
+    [[noreturn]] void fail(const char* doing) const;
+
+    std::string d_path;
+    mode d_mode;
+    int d_descriptor;
+    bool d_regular = false;
+    identity d_identity;
+};
+
+} // namespace gr::gpudsp

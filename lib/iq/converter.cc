@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "iq/converter.h"
+
+#include "compute/backend.h"
+
+namespace gr::gpudsp {
+
+void convert_samples(stream& queue,
+                     sample_format format,
+                     const void* samples,
+                     int64_t count,
+                     cfloat* out)
+{
+    const sample_view view{ format, nullptr, static_cast<const char*>(samples), 0, 0, count };
+    with_loops<converter_loops>(queue, [&](auto loops) { loops.convert(queue, view, out); });
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "compute/lanes.h"
+#include "iq/sample_math.h"
+
+namespace gr::gpudsp {
+
+/// Reads a view as complex floats on the GPU; see host_reader.
+template <class Codec>
+struct cuda_reader {
+    using part = typename Codec::part;
+    struct alignas(2 * sizeof(part)) sample {
+        part re;
+        part im;
+    };
+
+    sample_view view;
+
+    static __device__ cfloat decode(sample stored)
+    {
+        return { Codec::to_float(stored.re), Codec::to_float(stored.im) };
+    }
+
+    /// For an index that the view holds.
+    __device__ cfloat inside(int64_t index) const
+    {
+        return decode(*reinterpret_cast<const sample*>(view.address(index, sizeof(sample))));
+    }
+
+    __device__ cfloat at(int64_t index) const
+    {
+        return view.holds(index) ? inside(index) : cfloat{};
+    }
+
+    template <int Count>
+    __device__ void read(int64_t first, cfloat (&out)[Count]) const
+    {
+        const char* from = view.address(first, sizeof(sample));
+        const bool one_piece = first >= view.split
+                                   ? first + Count <= view.end
+                                   : first >= view.begin && first + Count <= view.split;
+        if (one_piece && reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) == 0) {
+            constexpr int loads = Count * sizeof(sample) / sizeof(uint4);
+            uint4 words[loads];
+            GPUDSP_UNROLL
+            for (int k = 0; k < loads; ++k)
+                words[k] = __ldg(reinterpret_cast<const uint4*>(from) + k);
+            sample stored[Count];
+            memcpy(stored, words, sizeof stored);
+            GPUDSP_UNROLL
+            for (int k = 0; k < Count; ++k)
+                out[k] = decode(stored[k]);
+        } else {
+            GPUDSP_UNROLL
+            for (int k = 0; k < Count; ++k)
+                out[k] = at(first + k);
+        }
+    }
+
+    /// For samples that the view holds.
+    __device__ void read_together(int64_t first, int64_t count, cfloat* out) const
+    {
+#pragma unroll 8
+        for (int k = this_lane(); k < count; k += lane_count)
+            out[k] = inside(first + k);
+    }
+};
+
+struct cuda_readers {
+    template <class Action>
+    static void with(const sample_view& view, Action&& action)
+    {
+        with_codec(view.format,
+                   [&](auto codec) { action(cuda_reader<decltype(codec)>{ view }); });
+    }
+};
+
+} // namespace gr::gpudsp

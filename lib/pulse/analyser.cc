@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "pulse/analyser.h"
+
+#include "compute/backend.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace gr::gpudsp {
+namespace {
+
+constexpr int least_measuring_order = 4;
+
+cosine_window weights_of(window_kind window)
+{
+    switch (window) {
+    case window_kind::hann:
+        return { { 0.5F, 0.5F } };
+    case window_kind::hamming:
+        return { { 0.54F, 0.46F } };
+    case window_kind::blackman:
+        return { { 0.42F, 0.5F, 0.08F } };
+    case window_kind::blackman_harris:
+        return { { 0.35875F, 0.48829F, 0.14128F, 0.01168F } };
+    case window_kind::flattop:
+        return { { 0.21557895F, 0.41663158F, 0.27726316F, 0.08357895F, 0.00694737F } };
+    default:
+        return { { 1 } };
+    }
+}
+
+int64_t total_of(const group_census& census)
+{
+    return std::accumulate(std::begin(census.counts), std::end(census.counts), int64_t{});
+}
+
+} // namespace
+
+void check_spectrum(const spectrum_options& spectrum)
+{
+    const int64_t size = spectrum.spectrum_size;
+    if (const int64_t above = int64_t{ 1 } << ceil_log2(size); above != size)
+        throw parameter_error(
+            fmt::format("spectrum_size is {}; give a power of two, such as {} or {}", size,
+                        above / 2, above));
+}
+
+analyser::analyser(stream& queue,
+                   double sample_rate,
+                   double center,
+                   const spectrum_options& spectrum)
+    : d_stream(queue),
+      d_sample_rate(sample_rate),
+      d_center(center),
+      d_window(weights_of(spectrum.window)),
+      d_spectrum_order(ceil_log2(spectrum.spectrum_size))
+{
+    constexpr int64_t usual_pulses = 1 << 16;
+    d_ranks.reserve(usual_pulses);
+    d_sorted.reserve(usual_pulses);
+    d_frames.reserve(queue.owner().fft_points());
+}
+
+template <class Transform>
+group_census analyser::for_each_batch(const pulse_record* records,
+                                      int64_t count,
+                                      const sample_view& samples,
+                                      int least_order,
+                                      Transform&& transform)
+{
+    group_job job{ records,
+                   count,
+                   samples.begin,
+                   samples.end,
+                   least_order,
+                   d_census.on_device(),
+                   d_ranks.reserve(count),
+                   d_sorted.reserve(count) };
+    group_census census{};
+    with_loops<analyser_loops>(d_stream, [&](auto loops) {
+        d_stream.zero(job.census, sizeof(group_census));
+        loops.count_groups(d_stream, job);
+        d_census.request();
+        census = d_census.get();
+        if (census.malformed != 0)
+            throw parameter_error(
+                "a pulse record does not match the packed samples; connect both outputs "
+                "of one pulse_detector, and let blocks between them only drop records");
+        job.count = total_of(census);
+        loops.sort_groups(d_stream, job);
+
+        const int* members = job.sorted;
+        for (int order = least_order; order < order_count; ++order) {
+            const int64_t most = std::max<int64_t>(d_stream.owner().fft_points() >> order, 1);
+            for (int64_t left = census.counts[order]; left > 0;) {
+                const int64_t size = std::min(left, most);
+                transform(loops, pulse_batch{ records, members, size, order,
+                                              d_frames.reserve(size << order), samples });
+                members += size;
+                left -= size;
+            }
+        }
+    });
+    return census;
+}
+
+analyser::outcome analyser::measure(const pulse_record* records,
+                                    int64_t count,
+                                    const sample_view& samples,
+                                    pdw* words,
+                                    float* spectra)
+{
+    if (count == 0)
+        return { 0, samples.begin };
+    const group_census census = for_each_batch(
+        records, count, samples, least_measuring_order, [&](auto loops, pulse_batch batch) {
+            loops.measure(d_stream,
+                          { batch, d_sample_rate, d_center, d_previous_start, words });
+        });
+    const int64_t measured = total_of(census);
+    if (measured > 0)
+        d_previous_start = census.last_start;
+    if (measured > 0 && spectra != nullptr)
+        for_each_batch(
+            records, measured, samples, d_spectrum_order, [&](auto loops, pulse_batch batch) {
+                loops.make_spectra(d_stream, { batch, d_window, d_spectrum_order, spectra });
+            });
+    return { measured, census.needed_from };
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "iq/on_cpu.h"
+#include "pulse/analyser_simd.h"
+#include "pulse/group_steps.h"
+#include "pulse/measure_steps.h"
+#include "pulse/spectrum_steps.h"
+
+#include <algorithm>
+
+namespace gr::gpudsp {
+namespace {
+
+/// The loops over one pulse. Short stretches keep single-precision sums accurate.
+struct host_meter {
+    static constexpr int stretch = 1024;
+
+    host_reader reader;
+
+    template <class Step>
+    static void launch(stream& queue, int64_t count, const Step& step)
+    {
+        host_launcher::threads(queue, 0, count, step);
+    }
+
+    static bool leads() { return true; }
+
+    level_sums fill_frame(const pulse_span& pulse, cfloat* frame, int size) const
+    {
+        double magnitude = 0;
+        double power = 0;
+        level_sums sums{};
+        for (int first = 0; first < pulse.width; first += stretch) {
+            const level_sums part = read_clean(pulse, first, frame + first);
+            magnitude += part.magnitude;
+            power += part.power;
+            sums = { static_cast<float>(magnitude), static_cast<float>(power),
+                     std::max(sums.largest_part, part.largest_part),
+                     sums.count + part.count };
+        }
+        std::fill(frame + pulse.width, frame + size, cfloat{});
+        return sums;
+    }
+
+    static spectrum_peak find_peak(const cfloat* spectrum, int size)
+    {
+        return simd::find_peak(spectrum, size);
+    }
+
+    static band_extent find_extent(const cfloat* spectrum, int size, float level)
+    {
+        band_extent extent;
+        for (int bin = 0; bin < size; ++bin)
+            if (power_of(spectrum[bin]) >= level)
+                extent.include(bin, size);
+        return extent;
+    }
+
+    side_levels sides(const pulse_span& pulse, uint32_t phase_step) const
+    {
+        const double centre = 2 * M_PI * 0x1p-32 * phase_step;
+        const double half_bin = M_PI / pulse.width;
+        simd::dft_pair dft{ { std::polar(1.0, centre - half_bin),
+                              std::polar(1.0, centre + half_bin) },
+                            {} };
+        alignas(64) cfloat samples[stretch];
+        for (int first = 0; first < pulse.width; first += stretch) {
+            read_clean(pulse, first, samples);
+            simd::continue_dft(samples, std::min(stretch, pulse.width - first), dft);
+        }
+        return { static_cast<float>(std::sqrt(std::norm(dft.sums[0]))),
+                 static_cast<float>(std::sqrt(std::norm(dft.sums[1]))) };
+    }
+
+private:
+    level_sums read_clean(const pulse_span& pulse, int first, cfloat* out) const
+    {
+        const int count = std::min(stretch, pulse.width - first);
+        reader.read_together(pulse.first + first, count, out);
+        return simd::clean_samples(out, count, pulse.dc);
+    }
+};
+
+} // namespace
+
+template <>
+struct meters<on_cpu> {
+    template <class Action>
+    static void with(const host_reader& reader, int, Action&& action)
+    {
+        action(host_meter{ reader });
+    }
+};
+
+template struct analyser_loops<on_cpu>;
+
+} // namespace gr::gpudsp

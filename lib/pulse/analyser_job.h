@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What the analyser's steps read and write.
+
+#include "compute/device.h"
+#include "iq/sample_math.h"
+
+#include <gnuradio/gpudsp/pulse.h>
+
+namespace gr::gpudsp {
+
+/// FFT sizes run up to 2^(order_count - 1), which is longest_pulse.
+constexpr int order_count = 23;
+
+/// The leading records whose samples have all arrived, counted by FFT size.
+struct group_census {
+    int counts[order_count];
+    int malformed;
+    int64_t needed_from; ///< later records need no sample before this
+    int64_t last_start;  ///< of the last counted record
+};
+
+struct group_job {
+    const pulse_record* records;
+    int64_t count;
+    int64_t samples_begin;
+    int64_t samples_end;
+    int least_order;
+    group_census* census;
+    int* ranks;  ///< each record's place within its group
+    int* sorted; ///< record numbers, group after group
+};
+
+/// Pulses of one FFT size that are transformed together.
+struct pulse_batch {
+    const pulse_record* records;
+    const int* members;
+    int64_t count;
+    int order;
+    cfloat* frames;
+    sample_view samples;
+};
+
+struct measure_job {
+    pulse_batch batch;
+    double sample_rate;
+    double center;
+    int64_t previous_start; ///< of the pulse before records[0], or negative
+    pdw* words;
+};
+
+/// The coefficients of 1, -cos x, cos 2x, -cos 3x and cos 4x.
+struct cosine_window {
+    static constexpr int terms = 5;
+    float weights[terms];
+};
+
+struct spectrum_job {
+    pulse_batch batch;
+    cosine_window window;
+    int order; ///< of the spectra, at most the batch's
+    float* spectra;
+};
+
+template <class Backend>
+struct analyser_loops {
+    static void count_groups(stream& queue, const group_job& job);
+    static void sort_groups(stream& queue, const group_job& job);
+    static void measure(stream& queue, const measure_job& job);
+    static void make_spectra(stream& queue, const spectrum_job& job);
+};
+
+} // namespace gr::gpudsp

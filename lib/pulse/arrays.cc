@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/cuda_device.h"
+#include "pulse/analyser.h"
+#include "pulse/array_feed.h"
+#include "pulse/detector.h"
+
+#include <cstring>
+
+namespace gr::gpudsp {
+namespace {
+
+/// Large results stay in the pinned memory that they were downloaded to, since touching
+/// fresh pages would take longer than finding the pulses.
+pdw_array to_host(stream& queue, const pdw* words, int64_t count)
+{
+    constexpr std::size_t least_kept_pinned = 1 << 18;
+    const std::size_t bytes = count * sizeof(pdw);
+    auto memory = pooled_memory(queue.owner(), memory_kind::pinned, bytes).data;
+    queue.download(memory.get(), words, bytes);
+    queue.synchronize();
+    if (bytes >= least_kept_pinned)
+        return { std::reinterpret_pointer_cast<pdw>(memory), count };
+    std::shared_ptr<pdw> own(new pdw[count], std::default_delete<pdw[]>());
+    std::memcpy(own.get(), memory.get(), bytes);
+    return { own, count };
+}
+
+} // namespace
+
+void* array_entry_stream(int gpu) { return native_stream(entry_stream(gpu)); }
+
+pdw_array extract_pdws(const sample_array& samples, const array_pdw_options& settings)
+{
+    const double rate = validated(settings).required_rate("pdws");
+    const detection_rules rules = make_rules(settings, settings);
+    const sample_format format = settings.format.value_or(sample_format::cf32);
+    const bool follows_array =
+        samples.gpu >= 0 && (settings.device == "auto" || settings.device == "cuda");
+    device& target =
+        follows_array ? entry_stream(samples.gpu).owner() : choose_device(settings.device);
+
+    const auto queue = target.make_stream();
+    array_feed feed(*queue, samples, sample_bytes(format));
+    detector finder(*queue, rules, format, feed.largest_batch(), detector::output::in_place);
+    analyser measurer(*queue, rate, settings.center);
+    buffer<pdw> words(*queue);
+    int64_t count = 0;
+    for (bool last = false; !last;) {
+        const auto batch = feed.next();
+        last = batch.last;
+        finder.begin(batch.data, batch.count, last);
+        const detections found = finder.finish();
+        pdw* room = words.reserve(count + found.count, count) + count;
+        count += measurer.measure(found.records, found.count, found.samples, room, nullptr)
+                     .measured;
+    }
+    return to_host(*queue, words.data(), count);
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "compute/portable.h"
+
+#include <gnuradio/gpudsp/pulse.h>
+
+namespace gr::gpudsp {
+
+struct detection_options;
+struct rate_options;
+
+// The stream is cut at multiples of these, counted from its first sample.
+constexpr int cell_samples = 8;     ///< one lane's share of a block
+constexpr int block_samples = 256;  ///< marked by one team
+constexpr int tile_samples = 1024;  ///< searched for edges by one thread
+constexpr int frame_samples = 8192; ///< share one noise floor
+constexpr int blocks_per_frame = frame_samples / block_samples;
+
+/// Samples handed on before and after each pulse.
+constexpr int guard_samples = 8;
+
+/// Detection options in the units that the steps use.
+struct detection_rules {
+    bool follows_floor;
+    float on_power;  ///< absolute, or a multiple of the floor
+    float off_power; ///< likewise
+    int64_t min_width;
+    int64_t max_width; ///< 0 for none
+    int64_t min_gap;
+};
+
+/// Throws a parameter_error for options that contradict each other or a limit.
+detection_rules make_rules(const detection_options& options, const rate_options& rate);
+
+} // namespace gr::gpudsp

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "pulse/detector_simd.h"
+
+#include "pulse/detection_rules.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pulse/detector_simd.cc"
+#include <hwy/foreach_target.h> // must precede highway.h
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gr::gpudsp::simd::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
+{
+    const hn::CappedTag<float, 16> d;
+    auto peak = hn::Zero(d);
+    for (std::size_t k = 0; k < block_samples; k += hn::Lanes(d)) {
+        hn::Vec<decltype(d)> re;
+        hn::Vec<decltype(d)> im;
+        hn::LoadInterleaved2(d, &samples[k].re, re, im);
+        re = hn::Sub(re, hn::Set(d, dc.re));
+        im = hn::Sub(im, hn::Set(d, dc.im));
+        // Not fused, so that every instruction set and the GPU round alike.
+        auto power = hn::Add(hn::Mul(re, re), hn::Mul(im, im));
+        if (finite_only)
+            power = hn::IfThenElseZero(hn::Le(power, hn::Set(d, FLT_MAX)), power);
+        peak = hn::IfThenElse(hn::Gt(power, peak), power, peak);
+        hn::StoreU(power, d, powers + k);
+    }
+    return hn::GetLane(hn::MaxOfLanes(d, peak));
+}
+
+void cell_bits(const float* powers, const float* levels, uint32_t* bits)
+{
+    const hn::CappedTag<float, cell_samples> d;
+    for (std::size_t cell = 0; cell < block_samples / cell_samples; ++cell) {
+        bits[cell] = 0;
+        for (std::size_t k = 0; k < cell_samples; k += hn::Lanes(d)) {
+            const auto power = hn::LoadU(d, powers + cell * cell_samples + k);
+            std::uint8_t reached[8];
+            hn::StoreMaskBits(d, hn::Ge(power, hn::Set(d, levels[cell])), reached);
+            bits[cell] |= uint32_t{ reached[0] } << k;
+        }
+    }
+}
+
+} // namespace gr::gpudsp::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gr::gpudsp::simd {
+
+HWY_EXPORT(block_power);
+HWY_EXPORT(cell_bits);
+
+float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
+{
+    return HWY_DYNAMIC_DISPATCH(block_power)(samples, dc, finite_only, powers);
+}
+
+void cell_bits(const float* powers, const float* levels, uint32_t* bits)
+{
+    HWY_DYNAMIC_DISPATCH(cell_bits)(powers, levels, bits);
+}
+
+} // namespace gr::gpudsp::simd
+#endif

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The detector's inner loops, built for each instruction set and chosen at run time.
+
+#include "compute/portable.h"
+
+namespace gr::gpudsp::simd {
+
+/// Writes one block's powers about `dc`, and returns the highest that is not NaN.
+float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers);
+
+/// For each cell of a block, a bit for each power that reaches the cell's level.
+void cell_bits(const float* powers, const float* levels, uint32_t* bits);
+
+} // namespace gr::gpudsp::simd

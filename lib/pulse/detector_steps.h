@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The detector's steps and their order, for either back end.
+
+#include "pulse/floor_math.h"
+#include "pulse/marks_math.h"
+#include "pulse/runs_math.h"
+
+namespace gr::gpudsp {
+
+template <class Reader>
+struct profile_step {
+    Reader reader;
+    recent<moments> profiles;
+
+    GPUDSP_STEP void operator()(int64_t frame) const
+    {
+        const moments profile = profile_frame(reader, frame);
+        once([&] { profiles[frame] = profile; });
+    }
+};
+
+struct floor_step {
+    detector_job job;
+
+    GPUDSP_STEP void operator()(int64_t frame) const
+    {
+        const noise_floor floor = floor_of_frame(job, frame);
+        once([&] { job.floors[frame] = floor; });
+    }
+};
+
+enum class marking { fixed, summarise, cut };
+
+template <marking Pass, class Reader>
+struct mark_step {
+    detector_job job;
+    Reader reader;
+
+    GPUDSP_STEP void operator()(int64_t index) const
+    {
+        if constexpr (Pass == marking::fixed)
+            mark_fixed(job, reader, index);
+        else if constexpr (Pass == marking::summarise)
+            summarise_block(job, reader, index);
+        else
+            cut_frame(job, reader, index);
+    }
+};
+
+// The next two also fill the entry after the last tile, which the scans turn into totals.
+struct walk_step {
+    detector_job job;
+
+    GPUDSP_STEP void operator()(int64_t tile) const
+    {
+        job.states[tile] =
+            tile < job.tiles ? walk_tile(job, tile, {}, [](int64_t, int64_t) {}) : run_state{};
+    }
+};
+
+struct count_step {
+    detector_job job;
+
+    GPUDSP_STEP void operator()(int64_t tile) const
+    {
+        pulse_collector<false> collector{ job, {} };
+        if (tile < job.tiles)
+            collector.collect_tile(tile);
+        job.counts[tile] = collector.counts;
+    }
+};
+
+struct report_step {
+    detector_job job;
+
+    GPUDSP_STEP void operator()(int64_t) const
+    {
+        pulse_collector<false> collector{ job, job.counts[job.tiles] };
+        const detector_carry carry = collector.collect_rest();
+        *job.report = { carry, collector.counts,
+                        job.to.floored > 0 ? job.floors[job.to.floored - 1].power : NAN };
+    }
+};
+
+struct record_step {
+    detector_job job;
+
+    GPUDSP_STEP void operator()(int64_t tile) const
+    {
+        pulse_collector<true> collector{ job, job.counts[tile] };
+        if (tile == job.tiles)
+            collector.collect_rest();
+        else if (job.counts[tile + 1].records != collector.counts.records)
+            collector.collect_tile(tile);
+    }
+};
+
+/// Each team fills an equal span of the packed stream, however long the pulses are.
+template <class Reader>
+struct pack_step {
+    static constexpr int64_t span = 1024;
+
+    detector_job job;
+    Reader reader;
+    pulse_counts counts;
+
+    GPUDSP_STEP void operator()(int64_t index) const
+    {
+        int64_t position = job.packed_before + index * span;
+        const int64_t end = lesser(position + span, job.packed_before + counts.packed);
+        int found = 0;
+        for (int beyond = counts.records; beyond - found > 1;) {
+            const int middle = found + (beyond - found) / 2;
+            (job.records[middle].offset <= position ? found : beyond) = middle;
+        }
+        for (; position < end; ++found) {
+            const pulse_record& record = job.records[found];
+            const int64_t count = lesser(end, record.offset + record.length) - position;
+            reader.read_together(record.start_sample - record.lead + position - record.offset,
+                                 count, job.packed + (position - job.packed_before));
+            position += count;
+        }
+    }
+};
+
+template <class Backend>
+void detector_loops<Backend>::search(stream& queue,
+                                     const detector_job& job,
+                                     buffer<char>& scratch)
+{
+    const detector_progress& from = job.from;
+    const detector_progress& to = job.to;
+    Backend::with(job.samples, [&](auto reader) {
+        using reader_type = decltype(reader);
+        Backend::teams(queue, from.profiled, to.profiled,
+                       profile_step<reader_type>{ reader, job.profiles });
+        Backend::teams(queue, from.floored, to.floored, floor_step{ job });
+        if (job.rules.follows_floor) {
+            Backend::teams(queue, from.summarised * blocks_per_frame,
+                           lesser(to.summarised * blocks_per_frame,
+                                  ceil_div(job.samples.end, block_samples)),
+                           mark_step<marking::summarise, reader_type>{ job, reader });
+            Backend::teams(queue, from.decided / frame_samples,
+                           ceil_div(to.decided, frame_samples),
+                           mark_step<marking::cut, reader_type>{ job, reader });
+        } else {
+            Backend::teams(queue, from.decided / block_samples,
+                           ceil_div(to.decided, block_samples),
+                           mark_step<marking::fixed, reader_type>{ job, reader });
+        }
+    });
+
+    const int64_t entries = job.tiles + 1;
+    Backend::threads(queue, 0, entries, walk_step{ job });
+    Backend::scan(queue, job.states, entries, job.carry.runs, join_runs{ job.rules },
+                  scratch);
+    Backend::threads(queue, 0, entries, count_step{ job });
+    Backend::scan(queue, job.counts, entries, pulse_counts{}, add_counts{}, scratch);
+    Backend::threads(queue, 0, 1, report_step{ job });
+}
+
+template <class Backend>
+void detector_loops<Backend>::emit(stream& queue,
+                                   const detector_job& job,
+                                   const pulse_counts& counts)
+{
+    Backend::threads(queue, 0, job.tiles + 1, record_step{ job });
+    if (job.packed == nullptr)
+        return;
+    Backend::with(job.samples, [&](auto reader) {
+        using step = pack_step<decltype(reader)>;
+        Backend::teams(queue, 0, ceil_div(counts.packed, step::span),
+                       step{ job, reader, counts });
+    });
+}
+
+} // namespace gr::gpudsp

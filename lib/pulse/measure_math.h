@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// A pulse's measurements. The loops over samples and bins belong to a Meter, which each
+// back end defines with these members:
+//
+//     level_sums fill_frame(pulse, frame, size)    also pads the frame with zeros
+//     spectrum_peak find_peak(spectrum, size)
+//     band_extent find_extent(spectrum, size, level)
+//     side_levels sides(pulse, phase_step)
+//     bool leads()                                 true for the one thread that writes
+
+#include "pulse/analyser_job.h"
+
+namespace gr::gpudsp {
+
+constexpr float pi = 3.14159265358979F;
+
+/// A pulse's own samples.
+struct pulse_span {
+    int64_t first;
+    int width;
+    cfloat dc;
+
+    GPUDSP_HD explicit pulse_span(const pulse_record& record)
+        : first(record.offset + record.lead),
+          width(record.width),
+          dc{ record.dc_i, record.dc_q }
+    {
+    }
+
+    /// A sample as it is measured: without the DC offset, and zero if it is not finite.
+    GPUDSP_HD cfloat clean(cfloat sample) const
+    {
+        return is_finite_power(power_of(sample)) ? sample - dc : cfloat{};
+    }
+};
+
+/// Over the finite samples.
+struct level_sums {
+    float magnitude;
+    float power;
+    float largest_part; ///< of I and Q as they were stored
+    float count;
+};
+
+struct spectrum_peak {
+    float power;
+    int bin; ///< the first with that power
+    float total;
+};
+
+/// The outermost bins that reach a level, in each half of the spectrum.
+struct band_extent {
+    int low_first = INT32_MAX; ///< bins below size / 2: positive frequencies
+    int low_last = -1;
+    int high_first = INT32_MAX;
+    int high_last = -1;
+
+    GPUDSP_HD void include(int bin, int size)
+    {
+        if (bin < size / 2) {
+            low_first = lesser(low_first, bin);
+            low_last = greater(low_last, bin);
+        } else {
+            high_first = lesser(high_first, bin);
+            high_last = greater(high_last, bin);
+        }
+    }
+};
+
+/// The pulse's spectral magnitude half of 1/width below and above a frequency.
+struct side_levels {
+    float below;
+    float above;
+};
+
+/// In cycles a sample.
+struct band {
+    double centre;
+    float width;
+};
+
+GPUDSP_STEP float to_db(float power) { return 10 * log10f(power); }
+
+template <class Reader, class Meter>
+GPUDSP_STEP void
+measure_levels(const measure_job& job, const Reader& reader, const Meter& meter, int64_t slot)
+{
+    const pulse_batch& batch = job.batch;
+    const int number = batch.members[slot];
+    const pulse_record record = batch.records[number];
+    const pulse_span pulse(record);
+    const level_sums sums =
+        meter.fill_frame(pulse, batch.frames + (slot << batch.order), 1 << batch.order);
+    if (!meter.leads())
+        return;
+
+    const auto borders_nonfinite = [&](int64_t index) {
+        return index >= record.offset && index < record.offset + record.length &&
+               !is_finite_power(power_of(reader.at(index)));
+    };
+    uint32_t flags = record.flags;
+    if (sums.largest_part >= 127.0F / 128)
+        flags |= pulse_flag::clipped;
+    if (sums.count < static_cast<float>(pulse.width) || borders_nonfinite(pulse.first - 1) ||
+        borders_nonfinite(pulse.first + pulse.width))
+        flags |= pulse_flag::nonfinite;
+
+    const int64_t previous =
+        number > 0 ? batch.records[number - 1].start_sample : job.previous_start;
+    const auto seconds = [&](int64_t samples) {
+        return static_cast<double>(samples) / job.sample_rate;
+    };
+    const float power = sums.power / sums.count;
+    const bool has_snr = record.noise_power > 0 && power > record.noise_power;
+    job.words[number] = { record.start_sample,
+                          seconds(record.start_sample),
+                          seconds(record.width),
+                          previous < 0 ? NAN : seconds(record.start_sample - previous),
+                          NAN,
+                          record.width,
+                          NAN,
+                          sums.magnitude / sums.count,
+                          to_db(power),
+                          has_snr ? to_db(power / record.noise_power - 1) : NAN,
+                          flags };
+}
+
+/// Two steps of Aboutanios and Mulgrew's estimator, from the spectrum's peak.
+template <class Meter>
+GPUDSP_STEP band tone_near(const Meter& meter, const pulse_span& pulse, double frequency)
+{
+    constexpr double turn = 0x1p32;
+    const auto width = static_cast<float>(pulse.width);
+    const float half_bin = tanf(pi / (2 * width));
+    for (int pass = 0; pass < 2; ++pass) {
+        const auto step = static_cast<int64_t>(frequency * turn);
+        const side_levels sides = meter.sides(pulse, static_cast<uint32_t>(step));
+        const float sum = sides.above + sides.below;
+        const float tilt = sum > 0 ? (sides.above - sides.below) / sum : 0;
+        frequency = static_cast<double>(step) / turn + atanf(tilt * half_bin) / pi;
+    }
+    constexpr float sinc_width_at_half_amplitude = 1.2067F;
+    return { frequency, sinc_width_at_half_amplitude / width };
+}
+
+/// The bins that bound a band, the second not below the first.
+struct bin_range {
+    int first;
+    int last;
+};
+
+GPUDSP_STEP bin_range bins_of(const band_extent& extent, int size)
+{
+    if (extent.high_last < 0)
+        return { extent.low_first, extent.low_last };
+    if (extent.low_last < 0)
+        return { extent.high_first, extent.high_last };
+    // A band at the edge of the spectrum continues at the other edge.
+    const int gap_at_edge = extent.high_first - extent.low_last;
+    const int gap_at_centre = extent.low_first + size - extent.high_last;
+    if (gap_at_edge <= size / 16 && gap_at_centre > size / 4)
+        return { extent.low_first, extent.high_last };
+    return { extent.high_first - size, extent.low_last };
+}
+
+template <class Meter>
+GPUDSP_STEP band
+find_band(const Meter& meter, const pulse_span& pulse, const cfloat* spectrum, int size)
+{
+    const spectrum_peak peak = meter.find_peak(spectrum, size);
+    if (pulse.width < 2 || !(peak.power > 0) || !is_finite_power(peak.total))
+        return { NAN, NAN };
+    const auto power_at = [&](int bin) { return power_of(spectrum[bin & (size - 1)]); };
+    const double bin_width = 1.0 / size;
+
+    // A tone keeps 92% of its energy this near its peak, and 74% if it is hard-clipped.
+    const int lobe = lesser((3 * size + pulse.width) / (2 * pulse.width), size / 2 - 1);
+    float in_lobe = 0;
+    for (int bin = peak.bin - lobe; bin <= peak.bin + lobe; ++bin)
+        in_lobe += power_at(bin);
+
+    if (in_lobe < 0.65F * peak.total) {
+        const float level = peak.power / 4;
+        const bin_range bins = bins_of(meter.find_extent(spectrum, size, level), size);
+        if (bins.last - bins.first > 2 * lobe) {
+            const auto overhang = [&](int bin, int outward) {
+                const float inner = sqrtf(power_at(bin));
+                const float outer = sqrtf(power_at(bin + outward));
+                const float edge = sqrtf(level);
+                return outer < edge ? (inner - edge) / (inner - outer) : 0.5F;
+            };
+            const double low = static_cast<double>(bins.first) - overhang(bins.first, -1);
+            const double high = static_cast<double>(bins.last) + overhang(bins.last, 1);
+            return { (low + high) / 2 * bin_width,
+                     static_cast<float>((high - low) * bin_width) };
+        }
+    }
+    return tone_near(meter, pulse, peak.bin * bin_width);
+}
+
+template <class Meter>
+GPUDSP_STEP void measure_band(const measure_job& job, const Meter& meter, int64_t slot)
+{
+    const pulse_batch& batch = job.batch;
+    const int number = batch.members[slot];
+    const band found = find_band(meter, pulse_span(batch.records[number]),
+                                 batch.frames + (slot << batch.order), 1 << batch.order);
+    if (!meter.leads())
+        return;
+    const double offset = found.centre - floor(found.centre + 0.5);
+    job.words[number].frequency_hz = job.center + offset * job.sample_rate;
+    job.words[number].bandwidth_hz = found.width * static_cast<float>(job.sample_rate);
+}
+
+} // namespace gr::gpudsp

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "iq/sample_history.h"
+#include "pulse/analyser.h"
+
+namespace gr::gpudsp {
+
+/// Feeds an analyser from the detector's two streams, which arrive cut anywhere: records
+/// wait here for their samples, and a pulse longer than the ring gathers here.
+class pulse_pairing
+{
+public:
+    pulse_pairing(stream& queue, analyser& measurer, int64_t first_offset);
+
+    /// False while records are waiting only for room in the output.
+    bool wants_input() const { return d_starved; }
+
+    bool has_records() const { return d_first < d_end; }
+
+    /// Samples held for records that are waiting, or are yet to come.
+    int64_t held_samples() const { return d_samples.end() - d_samples.begin(); }
+
+    void add_records(const pulse_record* records, int64_t count);
+
+    /// Takes all the samples, and queues up to `room` PDWs. Returns how many.
+    int64_t advance(const void* samples, int64_t count, int64_t room, pdw* words, float* spectra);
+
+    /// Lets go of all but the latest `count` samples.
+    void forget_samples(int64_t count);
+
+private:
+    stream& d_stream;
+    analyser& d_analyser;
+    sample_history d_samples;
+    buffer<pulse_record> d_stores[2];
+    int d_current = 0;
+    int64_t d_first = 0;
+    int64_t d_end = 0;
+    bool d_starved = true;
+};
+
+} // namespace gr::gpudsp

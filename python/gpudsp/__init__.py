@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""GPU signal processing for GNU Radio: pulse descriptor words from raw IQ."""
+
+from . import arrays
+from ._native import (
+    CLIPPED,
+    LONGEST_PULSE,
+    NONFINITE,
+    SPLIT,
+    TRUNCATED,
+    DeviceError,
+    Error,
+    FileError,
+    ParameterError,
+    block,
+    devices,
+    flag_names,
+    iq_convert,
+    iq_source,
+    pdw_dtype,
+    pdw_extractor,
+    pdw_sink,
+    pulse_detector,
+    pulse_fft,
+    pulse_record_dtype,
+    resources_used,
+    sample_bytes,
+)
+from .flowgraph import run
+
+__all__ = [
+    "CLIPPED",
+    "LONGEST_PULSE",
+    "NONFINITE",
+    "SPLIT",
+    "TRUNCATED",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "ParameterError",
+    "arrays",
+    "block",
+    "devices",
+    "flag_names",
+    "iq_convert",
+    "iq_source",
+    "pdw_dtype",
+    "pdw_extractor",
+    "pdw_sink",
+    "pulse_detector",
+    "pulse_fft",
+    "pulse_record_dtype",
+    "resources_used",
+    "run",
+    "sample_bytes",
+]

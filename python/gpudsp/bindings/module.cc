@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "bindings.h"
+
+namespace gr::gpudsp::bindings {
+
+std::string text_of(const py::handle& value)
+{
+    // Through the file system's encoding, so that any path survives.
+    const auto encode = py::module_::import("os").attr("fsencode");
+    const bool is_path = py::isinstance<py::bytes>(value) || py::hasattr(value, "__fspath__");
+    return py::bytes(is_path ? encode(value) : encode(py::str(value)));
+}
+
+} // namespace gr::gpudsp::bindings
+
+PYBIND11_MODULE(_native, module)
+{
+    using namespace gr::gpudsp::bindings;
+    py::module_::import("gnuradio.gr"); // registers the base classes
+    bind_errors(module);
+    bind_types(module);
+    bind_blocks(module);
+    bind_arrays(module);
+}

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Command-line flags, made from the blocks' tables of settings."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from .._native import ParameterError
+
+
+def flag_for(name: str) -> str:
+    return "--rate" if name == "sample_rate" else "--" + name.replace("_", "-")
+
+
+def add_flags(
+    parser: argparse.ArgumentParser, blocks: Collection[Any], without: Collection[str]
+) -> None:
+    rows = {row.name: row for block in blocks for row in block.parameters()}
+    for name, row in rows.items():
+        if name not in without:
+            default = f" (default: {row.default})" if row.default else ""
+            parser.add_argument(
+                flag_for(name),
+                dest=name,
+                metavar=row.unit.upper() or name.rpartition("_")[2].upper(),
+                help=row.help + default,
+            )
+
+
+def settings_for(block: Any, given: argparse.Namespace) -> dict[str, Any]:
+    return {row.name: getattr(given, row.name, None) for row in block.parameters()}
+
+
+@contextlib.contextmanager
+def errors_naming_flags(given: argparse.Namespace) -> Iterator[None]:
+    """Rewrites the settings that a ParameterError names as the flags that were typed."""
+
+    def as_flag(match: re.Match[str]) -> str:
+        return flag_for(match[0]) if match[0] in vars(given) else match[0]
+
+    try:
+        yield
+    except ParameterError as error:
+        quoted_or_name = r"'[^']*'|^\w+|\w+_\w+"
+        raise ParameterError(re.sub(quoted_or_name, as_flag, str(error))) from error

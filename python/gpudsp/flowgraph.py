@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Runs a flowgraph so that a block's error reaches the caller."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+
+from gnuradio import gr
+
+from . import _native
+
+_POLL_SECONDS = 0.1
+
+
+def run(top_block: gr.top_block, *, poll: Callable[[], object] | None = None) -> None:
+    """Run `top_block` to its end, and raise the first error of any gpudsp block in it.
+
+    An error or Ctrl-C stops the whole flowgraph. `poll` is called ten times a second.
+    """
+    earlier_errors = _native.error_count()
+    top_block.start()
+    edges = top_block.edge_list().splitlines()
+    blocks = {port.rpartition(":")[0] for edge in edges for port in edge.split("->")}
+    ended = threading.Event()
+
+    def wait() -> None:
+        top_block.wait()
+        ended.set()
+
+    threading.Thread(target=wait, daemon=True).start()
+    errors = []
+    try:
+        while not errors and not ended.wait(_POLL_SECONDS):
+            errors = _native.collect_errors(blocks, earlier_errors)
+            if poll is not None:
+                poll()
+    finally:
+        if not ended.is_set():
+            top_block.stop()
+            ended.wait()
+    errors += _native.collect_errors(blocks, earlier_errors)
+    if errors:
+        raise errors[0]
