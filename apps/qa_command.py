@@ -55,8 +55,12 @@ def test_pdws_go_to_standard_output_and_the_summary_does_not(capture, stored, de
 
 
 def test_flags_take_units_and_negative_values(capture, stored, tmp_path, device):
-    flags = "--rate 10MHz --center -5e6 --threshold -20dBFS --min-width 5us --max-width 300"
-    flags += f" --min-gap 50 --hysteresis 3dB --offset 1000 --count 200k --device {device}"
+    flags = (
+        "--rate 10MHz --center -5e6 --threshold -20dBFS --min-width 5us --max-width 300"
+    )
+    flags += (
+        f" --min-gap 50 --hysteresis 3dB --offset 1000 --count 200k --device {device}"
+    )
     result = run(*PDW, capture, "-o", tmp_path / "out.csv", *flags.split())
     expected = gpudsp.arrays.pdws(
         stored[2000:402_000],
@@ -77,7 +81,9 @@ def test_flags_take_units_and_negative_values(capture, stored, tmp_path, device)
 
 def test_with_nothing_found_it_gives_the_floor_and_the_strongest_level(tmp_path, device):
     scene(100_000, [(5000, tone(100, amplitude=1))], rms=1e-3).tofile(tmp_path / "a.cf32")
-    result = run(*PDW, tmp_path / "a.cf32", "--rate=1M", "--threshold=2", "--device", device)
+    result = run(
+        *PDW, tmp_path / "a.cf32", "--rate=1M", "--threshold=2", "--device", device
+    )
     assert (result.returncode, len(result.stdout.splitlines())) == (0, 1)
     floor = float(result.stderr.partition("noise floor ")[2].split()[0])
     assert floor == pytest.approx(-60, abs=0.5)
@@ -144,7 +150,9 @@ def test_a_full_disk_leaves_whole_rows_under_another_name(capture, tmp_path):
 def test_ctrl_c_keeps_every_pdw(huge_capture, stored, tmp_path, device):
     output = tmp_path / "out.csv"
     flags = ["--rate=10M", "--threshold=0.1", "--device", device, "-o", output]
-    process = subprocess.Popen([*PDW, huge_capture, *flags], stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*PDW, huge_capture, *flags], stderr=subprocess.PIPE, text=True
+    )
     expected = gpudsp.arrays.pdws(stored, RATE, format="sc16q11", threshold=0.1)
     wait_until(lambda: output.exists() and output.read_text().count("\n") > len(expected))
     process.send_signal(process_signals.SIGINT)
@@ -191,7 +199,9 @@ def test_a_terminal_gets_a_progress_bar(huge_capture, tmp_path):
 
 
 def test_a_reader_that_leaves_early_is_no_error(capture):
-    result = run("sh", "-c", 'gpudsp pdw "$0" --rate=1M --device=cpu | head -c 5', capture)
+    result = run(
+        "sh", "-c", 'gpudsp pdw "$0" --rate=1M --device=cpu | head -c 5', capture
+    )
     assert result.stdout == "start"
     assert "error" not in result.stderr.lower()
 

@@ -34,7 +34,9 @@ class Chains:
         if convert:
             chain.append(gpudsp.iq_convert(settings.pop("format"), device=device))
         self.output.unlink(missing_ok=True)
-        extractor = gpudsp.pdw_extractor(RATE, output=self.output, device=device, **settings)
+        extractor = gpudsp.pdw_extractor(
+            RATE, output=self.output, device=device, **settings
+        )
         return _connected(*chain, extractor)
 
     def source_alone(self) -> gr.top_block:
@@ -77,5 +79,7 @@ def run(samples: int, repeats: int, link: float | None, *, with_gpu: bool) -> No
             for convert in (True, False):
                 source = "file_source" if stock_source else "iq_source"
                 case = f"{device}: {source}, {'iq_convert, ' * convert}detector"
-                build = partial(chains.ours, device, stock_source=stock_source, convert=convert)
+                build = partial(
+                    chains.ours, device, stock_source=stock_source, convert=convert
+                )
                 print_row(case, samples, timed(build), *rival)

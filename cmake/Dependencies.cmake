@@ -9,3 +9,6 @@ find_package(dlpack REQUIRED)
 find_package(Threads REQUIRED)
 find_package(pybind11 REQUIRED)
 find_package(FFTW3f MODULE REQUIRED)
+
+# In a conda environment GNU Radio needs the C++ library beside it, not the compiler's.
+link_directories(${Gnuradio_DIR}/../..)

@@ -48,11 +48,10 @@ target_link_libraries(gpudsp-objects PUBLIC
     Threads::Threads)
 
 # Without fused multiply-adds the CPU and the GPU round alike, and so find the same pulses.
-# The other three let the compiler vectorise the loops over lanes; none changes a result.
+# The others let the compiler vectorise the loops over lanes; none changes a result.
 target_compile_options(gpudsp-objects PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-ffp-contract=off>"
-    "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>"
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fcx-limited-range>")
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
 
 if(GPUDSP_HAS_CUDA)
     target_sources(gpudsp-objects PRIVATE
@@ -65,10 +64,13 @@ if(GPUDSP_HAS_CUDA)
         pulse/analyser_cuda.cu
         pulse/detector_cuda.cu)
     target_compile_definitions(gpudsp-objects PUBLIC GPUDSP_WITH_CUDA)
-    target_compile_options(gpudsp-objects PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+    target_compile_options(gpudsp-objects PRIVATE
+        "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
     target_link_libraries(gpudsp-objects PUBLIC CUDA::cudart_static CUDA::cufft)
     set_source_files_properties(iq/converter_cuda.cu pulse/detector_cuda.cu
                                 PROPERTIES COMPILE_OPTIONS --fmad=false)
+    set_source_files_properties(pulse/analyser_cuda.cu
+                                PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--prec-div=false")
 else()
     target_sources(gpudsp-objects PRIVATE compute/cuda_absent.cc)
 endif()

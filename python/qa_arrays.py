@@ -82,9 +82,13 @@ def test_an_array_of_many_batches(threshold, remote_device):
 
 
 def test_results_outlive_later_calls_in_any_thread(any_device):
-    scenes = [signals.random_scene(400_000, seed, (10, 20), (20, 60)) for seed in range(6)]
+    scenes = [
+        signals.random_scene(400_000, seed, (10, 20), (20, 60)) for seed in range(6)
+    ]
     with ThreadPoolExecutor(3) as pool:
-        results = list(pool.map(lambda x: pdws(x, RATE, device=any_device, **FIXED), scenes))
+        results = list(
+            pool.map(lambda x: pdws(x, RATE, device=any_device, **FIXED), scenes)
+        )
     for scene, found in zip(scenes, results, strict=True):
         assert signals.spans(found) == signals.runs(scene)
 
@@ -105,13 +109,20 @@ def test_torch_tensors(signal, expected, gpu):
     torch = pytest.importorskip("torch")
     tensor = torch.from_numpy(signal)
     lazily_conjugated = torch.from_numpy(signal.conj()).to(gpu).conj()
-    forms = [tensor, tensor.pin_memory(), tensor.to(gpu).requires_grad_(), lazily_conjugated]
+    forms = [
+        tensor,
+        tensor.pin_memory(),
+        tensor.to(gpu).requires_grad_(),
+        lazily_conjugated,
+    ]
     for samples in [*forms, torch.view_as_real(tensor.to(gpu))]:
         assert_same_pdws(pdws(samples, RATE, **FIXED), expected)
 
 
 @pytest.mark.parametrize("device", ["auto", "cpu"])
-def test_a_device_array_is_read_after_the_work_that_fills_it(device, signal, expected, gpu):
+def test_a_device_array_is_read_after_the_work_that_fills_it(
+    device, signal, expected, gpu
+):
     torch = pytest.importorskip("torch")
     source = torch.from_numpy(signal).to(gpu)
     target = torch.zeros_like(source)

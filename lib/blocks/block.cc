@@ -89,7 +89,10 @@ void block::forecast(int, gr_vector_int& required)
 
 // The ports know more than the arguments do: these hold host pointers, and one count for
 // all outputs.
-int block::general_work(int, gr_vector_int&, gr_vector_const_void_star&, gr_vector_void_star&)
+int block::general_work(int,
+                        gr_vector_int&,
+                        gr_vector_const_void_star&,
+                        gr_vector_void_star&)
 {
     // An interruption in here would skip the scheduler's release of the buffers, and a
     // stock writer would then hang after unlock().

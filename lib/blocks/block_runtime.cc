@@ -80,7 +80,8 @@ gr::buffer_sptr block_runtime::make_ring(int least_items)
     if (!d_owner.is_set_max_noutput_items())
         d_owner.set_max_noutput_items(1 << 30);
     return std::make_shared<device_ring>(
-        d_stream->owner(), std::max<int64_t>({ wanted, least_items, 2 }), layout.item_bytes,
+        d_stream->owner(), std::max<int64_t>({ wanted, least_items, 2 }),
+        layout.item_bytes,
         std::static_pointer_cast<gr::block>(d_owner.shared_from_this()), d_failure);
 }
 
@@ -93,7 +94,10 @@ void block_runtime::prepare()
                 ring->remember_readers();
 }
 
-bool block_runtime::is_new_stream() const { return d_connected.lock() != d_owner.detail(); }
+bool block_runtime::is_new_stream() const
+{
+    return d_connected.lock() != d_owner.detail();
+}
 
 void block_runtime::connect()
 {
@@ -131,8 +135,8 @@ void block_runtime::wait_for_change()
     const idle_inputs idle(*detail);
     gr::thread::scoped_lock lock(detail->d_tpb.mutex);
     if (!detail->d_tpb.input_changed && wait.count() > 0)
-        detail->d_tpb.input_cond.timed_wait(lock,
-                                            boost::posix_time::microseconds(wait.count()));
+        detail->d_tpb.input_cond.timed_wait(
+            lock, boost::posix_time::microseconds(wait.count()));
 }
 
 } // namespace gr::gpudsp

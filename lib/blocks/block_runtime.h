@@ -36,7 +36,10 @@ public:
     stream& queue() const { return *d_stream; }
     input_port& input(int index) { return d_inputs[index]; }
     output_port& output(int index) { return d_outputs[index]; }
-    bool has_output(int index) const { return index < static_cast<int>(d_outputs.size()); }
+    bool has_output(int index) const
+    {
+        return index < static_cast<int>(d_outputs.size());
+    }
     failure& errors() const { return *d_failure; }
 
     /// The output signature's type: stock to the scheduler, but built by make_ring().

@@ -19,7 +19,8 @@ thread_local bool thread_waits_itself = false;
 int ring_items(device& owner, int64_t least_items, std::size_t item_bytes)
 {
     constexpr int64_t most_bytes = 1 << 30;
-    const auto step = static_cast<int64_t>(std::lcm(owner.ring_unit(), item_bytes) / item_bytes);
+    const auto step =
+        static_cast<int64_t>(std::lcm(owner.ring_unit(), item_bytes) / item_bytes);
     const int64_t items = ceil_div(least_items, step) * step;
     if (items * static_cast<int64_t>(item_bytes) > most_bytes)
         throw parameter_error(fmt::format(
@@ -177,7 +178,10 @@ const void* device_ring::_read_pointer(unsigned read_index)
     return d_host.get() + byte_of(d_origin + read_index);
 }
 
-gr::buffer_type device_ring::get_buffer_type() const { return gr::buffer_double_mapped::type; }
+gr::buffer_type device_ring::get_buffer_type() const
+{
+    return gr::buffer_double_mapped::type;
+}
 
 unsigned device_ring::index_add(unsigned a, unsigned b) { return (a + b) % d_bufsize; }
 

@@ -80,7 +80,8 @@ input_port::span input_port::peek_staged()
     const bool ended = rest.last && rest.count == 0;
     if (d_staging->uploaded() == 0 && (ended || d_in_place || d_staging->is_due()))
         d_staging->send();
-    return { d_staging->data(), d_staging->uploaded(), ended && d_staging->gathered() == 0 };
+    return { d_staging->data(), d_staging->uploaded(),
+             ended && d_staging->gathered() == 0 };
 }
 
 input_port::span input_port::peek(int64_t most)

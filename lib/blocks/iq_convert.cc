@@ -11,9 +11,10 @@ class iq_convert_impl final : public iq_convert
 {
 public:
     iq_convert_impl(sample_format format, gpudsp::device& owner)
-        : iq_convert(
-              "iq_convert",
-              { owner, { sample_bytes(format) }, { sample_output(owner, sizeof(cfloat)) } }),
+        : iq_convert("iq_convert",
+                     { owner,
+                       { sample_bytes(format) },
+                       { sample_output(owner, sizeof(cfloat)) } }),
           d_format(format)
     {
     }

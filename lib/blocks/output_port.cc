@@ -15,7 +15,8 @@ output_port::output_port(gr::block& owner, int index, stream& queue)
     if (d_ring == nullptr)
         throw parameter_error(
             "GNU Radio did not give this block its own output buffer. If the next block "
-            "uses a custom buffer, put a Copy block between the two; if not, this release "
+            "uses a custom buffer, put a Copy block between the two; if not, this "
+            "release "
             "of GNU Radio is not supported");
     d_ring->restore_readers();
 }

@@ -35,6 +35,9 @@ struct extractor_parts {
     pulse_detector::sptr detector;
     pulse_fft::sptr fft;
     pdw_sink::sptr sink;
+
+    /// GNU Radio runs an unconnected block only if it has no ports at all.
+    bool stands_alone() const { return source && sink; }
 };
 
 class pdw_extractor_impl final : public pdw_extractor
@@ -44,14 +47,16 @@ public:
         : pdw_extractor("pdw_extractor",
                         parts.source ? gr::io_signature::make(0, 0, 0)
                                      : parts.detector->input_signature(),
-                        gr::io_signature::make(1, 1, sizeof(pdw))),
+                        parts.stands_alone() ? gr::io_signature::make(0, 0, 0)
+                                             : gr::io_signature::make(1, 1, sizeof(pdw))),
           d_parts(parts)
     {
         connect(parts.source ? gr::basic_block_sptr(parts.source) : self(), 0,
                 parts.detector, 0);
         connect(parts.detector, 0, parts.fft, 0);
         connect(parts.detector, 1, parts.fft, 1);
-        connect(parts.fft, 0, self(), 0);
+        if (!parts.stands_alone())
+            connect(parts.fft, 0, self(), 0);
         if (parts.sink)
             connect(parts.fft, 0, parts.sink, 0);
     }
@@ -67,7 +72,10 @@ public:
     }
 
     std::string device() const override { return d_parts.detector->device(); }
-    detector_statistics statistics() const override { return d_parts.detector->statistics(); }
+    detector_statistics statistics() const override
+    {
+        return d_parts.detector->statistics();
+    }
 
 private:
     extractor_parts d_parts;
@@ -81,7 +89,8 @@ pdw_extractor::sptr pdw_extractor::make(const options& settings)
     extractor_parts parts;
     auto detection = options_for<pulse_detector>(settings);
     if (!settings.recording.empty()) {
-        parts.source = iq_source::make(settings.recording, options_for<iq_source>(settings));
+        parts.source =
+            iq_source::make(settings.recording, options_for<iq_source>(settings));
         detection.format = parts.source->format();
     }
     parts.detector = pulse_detector::make(detection);

@@ -49,7 +49,8 @@ private:
                 return progress::waiting;
         }
         // Records go first, so that a reader never holds samples that it cannot place.
-        const int64_t records = runtime().output(0).copy_from(d_found.records, d_found.count);
+        const int64_t records =
+            runtime().output(0).copy_from(d_found.records, d_found.count);
         d_found.records += records;
         d_found.count -= records;
         if (d_found.count == 0 && unsent_samples() > 0) {
@@ -63,7 +64,8 @@ private:
     bool detect()
     {
         input_port& in = runtime().input(0);
-        const auto samples = in.peek(std::min<int64_t>(d_largest_batch, max_noutput_items()));
+        const auto samples =
+            in.peek(std::min<int64_t>(d_largest_batch, max_noutput_items()));
         if (samples.count == 0 && !samples.last)
             return false;
         d_detector->begin(samples.data, samples.count, samples.last);
@@ -107,7 +109,8 @@ pulse_detector::sptr pulse_detector::make(const options& settings)
 {
     const detection_rules rules = make_rules(validated(settings), settings);
     return gnuradio::make_block_sptr<pulse_detector_impl>(
-        rules, settings.format.value_or(sample_format::cf32), choose_device(settings.device));
+        rules, settings.format.value_or(sample_format::cf32),
+        choose_device(settings.device));
 }
 
 } // namespace gr::gpudsp

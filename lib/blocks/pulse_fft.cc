@@ -51,7 +51,8 @@ private:
         }
 
         const auto records = record_port.peek(most_records);
-        d_pairing->add_records(static_cast<const pulse_record*>(records.data), records.count);
+        d_pairing->add_records(static_cast<const pulse_record*>(records.data),
+                               records.count);
         record_port.consume(records.count);
         if (records.last && !d_pairing->has_records())
             return progress::finished;
@@ -69,7 +70,8 @@ private:
     {
         if (d_pairing->has_records())
             d_stalled_since.reset();
-        if (d_pairing->has_records() || d_pairing->held_samples() <= most_unplaced_samples)
+        if (d_pairing->has_records() ||
+            d_pairing->held_samples() <= most_unplaced_samples)
             return true;
         if (!d_stalled_since)
             d_stalled_since = clock::now();

@@ -64,7 +64,9 @@ def test_bad_parameters(settings, message):
 
 
 def test_bad_parameters_of_single_blocks():
-    with pytest.raises(gpudsp.ParameterError, match="min_width as a time needs the sample"):
+    with pytest.raises(
+        gpudsp.ParameterError, match="min_width as a time needs the sample"
+    ):
         gpudsp.pulse_detector(min_width="1us")
     with pytest.raises(gpudsp.ParameterError, match="such as 512 or 1024"):
         gpudsp.pulse_fft(RATE, spectrum_size=1000)
@@ -90,9 +92,13 @@ def test_auto_says_what_it_chose_and_why():
 
 def test_a_full_disk_ends_an_endless_flowgraph(recording, any_device):
     extractor = gpudsp.pdw_extractor(RATE, output="/dev/full", device=any_device)
-    top_block = connected(gpudsp.iq_source(recording, repeat=True, device=any_device), extractor)
+    top_block = connected(
+        gpudsp.iq_source(recording, repeat=True, device=any_device), extractor
+    )
     top_block.connect(blocks.null_source(8), blocks.throttle(8, 1e6), blocks.null_sink(8))
-    with pytest.raises(gpudsp.FileError, match="No space left on device; free some space"):
+    with pytest.raises(
+        gpudsp.FileError, match="No space left on device; free some space"
+    ):
         gpudsp.run(top_block)
     assert isinstance(extractor.error(), OSError)
 
@@ -155,5 +161,3 @@ def test_a_gpu_fault_in_mid_stream_ends_the_flowgraph(recording, gpu):
     assert "caught: " in result.stdout, result.stderr
     assert "use the device cpu" in result.stdout
     assert result.returncode == 0
-
-

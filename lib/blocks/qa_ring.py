@@ -58,7 +58,10 @@ def test_samples_cross_the_link_once_each_way(tmp_path, remote_device):
 
 def test_one_port_feeds_own_and_stock_blocks(source_of, tmp_path, any_device):
     data = ramp(laps_the_ring(any_device))
-    shared, sinks = copier(any_device), [Capture(tmp_path, np.complex64) for _ in range(4)]
+    shared, sinks = (
+        copier(any_device),
+        [Capture(tmp_path, np.complex64) for _ in range(4)],
+    )
     top_block = connected(source_of(data), shared, sinks[0])
     top_block.connect(shared, copier(any_device), sinks[1])
     top_block.connect(shared, copier("cpu"), sinks[2])
@@ -86,7 +89,9 @@ def test_stock_readers_with_history_and_an_output_multiple(tmp_path, any_device)
 def test_hier_blocks_keep_samples_on_the_device(tmp_path, any_device):
     class Wrapped(gr.hier_block2):
         def __init__(self, inner):
-            super().__init__("wrapped", gr.io_signature(1, 1, 8), gr.io_signature(1, 1, 8))
+            super().__init__(
+                "wrapped", gr.io_signature(1, 1, 8), gr.io_signature(1, 1, 8)
+            )
             self.connect(self, inner, self)
 
     data, inner, sink = ramp(500_000), copier(any_device), Capture(tmp_path, np.complex64)
@@ -100,7 +105,9 @@ def test_hier_blocks_keep_samples_on_the_device(tmp_path, any_device):
 @pytest.mark.parametrize("stock", [False, True])
 def test_tiny_streams(count, stock, tmp_path, any_device):
     data, sink = ramp(count), Capture(tmp_path, np.complex64)
-    source = blocks.vector_source_c(data) if stock else own_source(tmp_path, data, any_device)
+    source = (
+        blocks.vector_source_c(data) if stock else own_source(tmp_path, data, any_device)
+    )
     gpudsp.run(connected(source, copier(any_device), copier(any_device), sink))
     assert_equal(sink, data)
 
@@ -122,7 +129,9 @@ def test_lock_and_unlock_lose_nothing_and_admit_a_new_reader(tmp_path, any_devic
     top_block.start()
     wait_until(lambda: first.count() > 100_000)
     late = [Capture(tmp_path, np.complex64) for _ in range(3)]
-    for sink, between in zip(late, ([], [copier(any_device)], [copier("cpu")]), strict=True):
+    for sink, between in zip(
+        late, ([], [copier(any_device)], [copier("cpu")]), strict=True
+    ):
         top_block.lock()
         top_block.connect(shared, *between, sink)
         top_block.unlock()
@@ -186,10 +195,15 @@ def test_a_reader_that_finishes_ends_an_endless_flowgraph(tmp_path, any_device):
 def test_tags_stay_on_their_samples(any_device):
     offsets = [0, 1, 8191, 99_999, 299_999]
     tags = [
-        gr.python_to_tag({"offset": at, "key": pmt.intern("at"), "value": pmt.from_long(at)})
+        gr.python_to_tag(
+            {"offset": at, "key": pmt.intern("at"), "value": pmt.from_long(at)}
+        )
         for at in offsets
     ]
-    source, sink = blocks.vector_source_c(ramp(300_000), tags=tags), blocks.vector_sink_c()
+    source, sink = (
+        blocks.vector_source_c(ramp(300_000), tags=tags),
+        blocks.vector_sink_c(),
+    )
     gpudsp.run(connected(source, copier(any_device), copier(any_device), sink))
     assert [(tag.offset, pmt.to_long(tag.value)) for tag in sink.tags()] == [
         (at, at) for at in offsets

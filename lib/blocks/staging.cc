@@ -43,7 +43,8 @@ std::optional<staging::clock::time_point> staging::deadline() const
 
 void staging::send()
 {
-    d_stream.upload(d_device.data(), d_pinned[d_filling].data(), d_gathered * d_item_bytes);
+    d_stream.upload(d_device.data(), d_pinned[d_filling].data(),
+                    d_gathered * d_item_bytes);
     d_sent[d_filling] = d_stream.record();
     d_filling = 1 - d_filling;
     d_uploaded = std::exchange(d_gathered, 0);

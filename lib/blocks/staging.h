@@ -9,7 +9,8 @@
 namespace gr::gpudsp {
 
 /// Gathers a stock block's small calls in pinned memory and uploads them as one batch.
-/// A batch leaves when it is full or a millisecond old, so its size follows the data rate.
+/// A batch leaves when it is full or a millisecond old, so its size follows the data
+/// rate.
 class staging
 {
 public:
@@ -23,7 +24,10 @@ public:
 
     /// When the gathered items should leave, if there are any.
     std::optional<clock::time_point> deadline() const;
-    bool is_due() const { return room() == 0 || (d_gathered > 0 && clock::now() >= d_due); }
+    bool is_due() const
+    {
+        return room() == 0 || (d_gathered > 0 && clock::now() >= d_due);
+    }
 
     /// Uploads what is gathered. Call only when uploaded() is 0.
     void send();

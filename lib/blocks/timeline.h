@@ -30,8 +30,9 @@ public:
         const std::lock_guard lock(d_mutex);
         if (end <= d_finished_end || d_marks.empty())
             return nullptr;
-        const auto found = std::partition_point(d_marks.begin(), d_marks.end() - 1,
-                                                [&](auto& mark) { return mark.end < end; });
+        const auto found =
+            std::partition_point(d_marks.begin(), d_marks.end() - 1,
+                                 [&](auto& mark) { return mark.end < end; });
         return found->finished;
     }
 

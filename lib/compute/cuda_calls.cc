@@ -54,8 +54,16 @@ void* driver_entry(const char* name)
 
 current_gpu::current_gpu(int index)
 {
-    GPUDSP_DRIVER(cuCtxGetCurrent)(&d_before);
+    // Every launch and copy comes through here, and nearly always finds nothing to do.
+    thread_local std::pair<int, CUcontext> selected{ -1, nullptr };
+    CUcontext current = nullptr;
+    GPUDSP_DRIVER(cuCtxGetCurrent)(&current);
+    if (selected == std::pair(index, current))
+        return;
     check_cuda(cudaSetDevice(index), "selecting the GPU");
+    selected.first = index;
+    GPUDSP_DRIVER(cuCtxGetCurrent)(&selected.second);
+    d_before = current;
 }
 
 current_gpu::~current_gpu()

@@ -33,7 +33,8 @@ public:
 
     std::string name() const override { return fmt::format("cuda:{}", d_index); }
     int gpu() const override { return d_index; }
-    int64_t fft_points() const override { return int64_t{ 1 } << cuda_fft_batch_order; }
+    int64_t fft_points() const override { return cuda_fft::most_points; }
+    int64_t fft_room(int64_t points) const override { return cuda_fft::room_for(points); }
     std::unique_ptr<stream> make_stream() override { return make_cuda_stream(*this); }
 
     void* allocate(memory_kind kind, std::size_t bytes) override

@@ -42,22 +42,28 @@ plan make_plan(int order, int64_t batch)
     return made;
 }
 
-/// A plan's batch is fixed and the number of frames is not, so each size gets a ladder of
-/// batches, largest first, all made at once: a change of pulse rate then plans nothing.
+/// Largest first, and all at once, so that a change of pulse rate plans nothing.
 std::vector<plan> make_ladder(int order)
 {
-    constexpr int least_points_order = 18;
-    constexpr int rung = 2;
     std::vector<plan> ladder;
-    for (int points = cuda_fft_batch_order; points >= least_points_order; points -= rung) {
-        ladder.push_back(make_plan(order, int64_t{ 1 } << std::max(points - order, 0)));
-        if (points <= order)
+    for (int64_t points = cuda_fft::most_points; points >= cuda_fft::least_points;
+         points /= 4) {
+        ladder.push_back(make_plan(order, std::max<int64_t>(points >> order, 1)));
+        if (ladder.back().batch == 1)
             break;
     }
     return ladder;
 }
 
 } // namespace
+
+int64_t cuda_fft::room_for(int64_t points)
+{
+    int64_t room = least_points;
+    while (room < points)
+        room *= 4;
+    return room;
+}
 
 void cuda_fft::transform(cfloat* frames, int order, int64_t count)
 {

@@ -5,13 +5,18 @@
 
 namespace gr::gpudsp {
 
-/// The most points that one cuFFT call transforms, as a power of two.
-constexpr int cuda_fft_batch_order = 24;
-
 /// stream::fft() by cuFFT. Plans are shared by all streams for the life of the process.
 class cuda_fft
 {
 public:
+    /// A plan's batch is fixed and the number of frames is not, so each size gets a
+    /// ladder of batches with these many points, and four times apart.
+    static constexpr int64_t least_points = 1 << 18;
+    static constexpr int64_t most_points = 1 << 24;
+
+    /// The first rung that holds `points`.
+    static int64_t room_for(int64_t points);
+
     explicit cuda_fft(stream& queue) : d_stream(queue), d_work(queue) {}
 
     void transform(cfloat* frames, int order, int64_t count);

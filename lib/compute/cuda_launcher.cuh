@@ -9,11 +9,18 @@
 
 namespace gr::gpudsp {
 
-constexpr int block_threads = 256;
+/// A group of more than a warp is a block of its own.
+__host__ __device__ constexpr int block_threads(int group)
+{
+    return group > lane_count ? group : 256;
+}
+
+/// Holding a kernel to 64 registers keeps enough warps resident to hide memory's latency.
+constexpr int resident_threads = 1024;
 
 template <int ThreadsPerIndex, class Step>
-__global__ void __launch_bounds__(ThreadsPerIndex > block_threads ? ThreadsPerIndex
-                                                                  : block_threads)
+__global__ void __launch_bounds__(block_threads(ThreadsPerIndex),
+                                  resident_threads / block_threads(ThreadsPerIndex))
     run_step(const __grid_constant__ Step step, int64_t first, int64_t end)
 {
     const int64_t thread = int64_t{ blockIdx.x } * blockDim.x + threadIdx.x;
@@ -24,13 +31,13 @@ __global__ void __launch_bounds__(ThreadsPerIndex > block_threads ? ThreadsPerIn
 
 /// Runs steps on a cuda_stream; see host_launcher.
 struct cuda_launcher {
-    /// Gives each index `Threads` threads. More than a warp are a block of their own.
+    /// Gives each index `Threads` threads.
     template <int Threads, class Step>
     static void groups(stream& queue, int64_t first, int64_t end, const Step& step)
     {
         if (first >= end)
             return;
-        constexpr int block = Threads > lane_count ? Threads : block_threads;
+        constexpr int block = block_threads(Threads);
         const auto grid = static_cast<unsigned>(ceil_div((end - first) * Threads, block));
         const active_stream active(queue);
         run_step<Threads><<<grid, block, 0, active>>>(step, first, end);
@@ -60,9 +67,9 @@ struct cuda_launcher {
         const active_stream active(queue);
         std::size_t bytes = 0;
         const auto run = [&](void* memory) {
-            check_cuda(cub::DeviceScan::ExclusiveScan(memory, bytes, items, items, combine,
-                                                      start, static_cast<int>(count),
-                                                      active),
+            check_cuda(cub::DeviceScan::ExclusiveScan(memory, bytes, items, items,
+                                                      combine, start,
+                                                      static_cast<int>(count), active),
                        "launching a scan");
         };
         run(nullptr);

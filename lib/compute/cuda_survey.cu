@@ -24,7 +24,8 @@ std::string why_unreachable(cudaError_t status)
     if (driver == 0)
         return "no NVIDIA driver is loaded; install one";
     if (status == cudaErrorInsufficientDriver)
-        return "the driver supports CUDA " + version_text(driver / 1000, driver % 1000 / 10) +
+        return "the driver supports CUDA " +
+               version_text(driver / 1000, driver % 1000 / 10) +
                " and this build needs " + std::to_string(CUDART_VERSION / 1000) +
                "; update the driver, or build with an older toolkit";
     if (status == cudaErrorNoDevice && std::getenv("CUDA_VISIBLE_DEVICES") != nullptr)

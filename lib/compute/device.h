@@ -51,9 +51,8 @@ public:
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
     virtual void zero(void* to, std::size_t bytes) = 0;
 
-    /// Forward, unscaled, in place: `count` frames of 2^order points. `frames` must have
-    /// room for device::fft_points() or one frame, whichever is more; what lies beyond
-    /// the given frames may be overwritten.
+    /// Forward, unscaled, in place: `count` frames of 2^order points, which are one frame
+    /// or at most device::fft_points(). Up to device::fft_room() may be overwritten.
     virtual void fft(cfloat* frames, int order, int64_t count) = 0;
 
     virtual event_ptr record() = 0;
@@ -122,6 +121,9 @@ public:
 
     /// How many points one stream::fft() call should transform at the most.
     virtual int64_t fft_points() const = 0;
+
+    /// How many points stream::fft() may touch when it is given `points`.
+    virtual int64_t fft_room(int64_t points) const { return points; }
 };
 
 device& cpu_device();

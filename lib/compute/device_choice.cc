@@ -62,7 +62,8 @@ device& gpu_numbered(std::size_t index)
                                        index, found.back().name));
     const auto& gpu = found[std::min(index, found.size() - 1)];
     if (!gpu.problem.empty())
-        throw device_error(fmt::format("cannot use {}: {}", gpu.description, gpu.problem));
+        throw device_error(
+            fmt::format("cannot use {}: {}", gpu.description, gpu.problem));
     return cuda_device(static_cast<int>(index));
 }
 

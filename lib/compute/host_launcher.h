@@ -5,6 +5,21 @@
 
 namespace gr::gpudsp {
 
+// Builds a function, with all that it calls, for wider vectors too. The loader chooses.
+#if defined(__x86_64__) && !defined(__clang__)
+#define GPUDSP_WIDEST_VECTORS                                                            \
+    [[gnu::flatten, gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define GPUDSP_WIDEST_VECTORS
+#endif
+
+template <class Step>
+GPUDSP_WIDEST_VECTORS void run_teams(int64_t first, int64_t end, const Step& step)
+{
+    for (int64_t index = first; index < end; ++index)
+        step(index);
+}
+
 /// Runs steps on a host_stream. A step is a copyable object called with each index.
 /// cuda_launcher has the same members, so a sequence of steps is written once.
 struct host_launcher {
@@ -23,7 +38,8 @@ struct host_launcher {
     template <class Step>
     static void teams(stream& queue, int64_t first, int64_t end, const Step& step)
     {
-        threads(queue, first, end, step);
+        if (first < end)
+            static_cast<host_stream&>(queue).run([=] { run_teams(first, end, step); });
     }
 
     /// Replaces each item by `start` combined with all the items before it.

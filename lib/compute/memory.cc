@@ -60,7 +60,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_idle_bytes = std::size_t{ 1 } << 30;
+    static constexpr std::size_t most_idle_bytes = std::size_t{ 2 } << 30;
 
     void release_idle()
     {

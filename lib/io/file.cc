@@ -87,7 +87,8 @@ void file::fail(const char* doing) const
 {
     const int code = errno;
     throw file_error(fmt::format("cannot {} '{}': {}; {}", doing, d_path,
-                                 std::generic_category().message(code), advice_for(code)));
+                                 std::generic_category().message(code), advice_for(code)),
+                     code);
 }
 
 bool file::is_terminal() const { return isatty(d_descriptor) != 0; }
@@ -111,9 +112,10 @@ void file::read_at(std::int64_t position, char* to, std::int64_t bytes) const
     while (bytes > 0) {
         const auto got = pread(d_descriptor, to, bytes, position);
         if (got == 0)
-            throw file_error(fmt::format("'{}' became shorter while it was being read; run "
-                                         "again once nothing else writes to it",
-                                         d_path));
+            throw file_error(
+                fmt::format("'{}' became shorter while it was being read; run "
+                            "again once nothing else writes to it",
+                            d_path));
         if (got < 0 && errno != EINTR)
             fail("read");
         if (got > 0) {

@@ -12,7 +12,8 @@ class file
 public:
     enum class mode { read, write };
 
-    /// A file opened for writing is created but not emptied. There, "-" is standard output.
+    /// A file opened for writing is created but not emptied. There, "-" is standard
+    /// output.
     file(std::string path, mode how);
     ~file();
     file(const file&) = delete;

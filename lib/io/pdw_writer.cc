@@ -20,7 +20,10 @@ void add_field(fmt::memory_buffer& text, Number value)
     text.push_back(',');
 }
 
-std::size_t column_width(const char* name) { return std::max<std::size_t>(std::strlen(name), 11); }
+std::size_t column_width(const char* name)
+{
+    return std::max<std::size_t>(std::strlen(name), 11);
+}
 
 template <class Number>
 void add_column(fmt::memory_buffer& text, const char* name, Number value)

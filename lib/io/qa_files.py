@@ -19,7 +19,9 @@ HEADER = (
 def converted(folder, source, device, limit=None):
     sink = Capture(folder, np.complex64)
     head = [blocks.head(8, limit)] if limit else []
-    gpudsp.run(connected(source, gpudsp.iq_convert(source.format(), device=device), *head, sink))
+    gpudsp.run(
+        connected(source, gpudsp.iq_convert(source.format(), device=device), *head, sink)
+    )
     return sink.data()
 
 
@@ -46,8 +48,12 @@ def test_sigmf_names_and_a_format_that_overrides_the_extension(given, meant, tmp
 )
 def test_offset_and_count(offset, count, tmp_path, any_device):
     (signal := signals.noise(1000)).tofile(tmp_path / "a.cf32")
-    source = gpudsp.iq_source(tmp_path / "a.cf32", offset=offset, count=count, device=any_device)
-    np.testing.assert_array_equal(converted(tmp_path, source, any_device), signal[offset:][:count])
+    source = gpudsp.iq_source(
+        tmp_path / "a.cf32", offset=offset, count=count, device=any_device
+    )
+    np.testing.assert_array_equal(
+        converted(tmp_path, source, any_device), signal[offset:][:count]
+    )
 
 
 @pytest.mark.parametrize("count", [0, 1, 333, 400_001])
@@ -57,7 +63,9 @@ def test_repeat(count, tmp_path, any_device):
         tmp_path / "a.cf32", offset=5, count=count, repeat=True, device=any_device
     )
     expected = np.resize(signal[5 : 5 + count], 1_500_000 if count else 0)
-    np.testing.assert_array_equal(converted(tmp_path, source, any_device, 1_500_000), expected)
+    np.testing.assert_array_equal(
+        converted(tmp_path, source, any_device, 1_500_000), expected
+    )
 
 
 def test_a_trailing_partial_sample_is_reported_and_left_out(tmp_path, any_device):

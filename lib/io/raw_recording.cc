@@ -13,8 +13,9 @@ namespace {
 sample_format format_of(const file& input, std::optional<sample_format> given)
 {
     if (!input.is_regular())
-        throw file_error(fmt::format(
-            "'{}' is a folder, a pipe or a device; give a recording's file", input.path()));
+        throw file_error(
+            fmt::format("'{}' is a folder, a pipe or a device; give a recording's file",
+                        input.path()));
     if (given)
         return *given;
     const std::string extension = std::filesystem::path(input.path()).extension();

@@ -5,14 +5,13 @@
 
 namespace gr::gpudsp {
 
-void convert_samples(stream& queue,
-                     sample_format format,
-                     const void* samples,
-                     int64_t count,
-                     cfloat* out)
+void convert_samples(
+    stream& queue, sample_format format, const void* samples, int64_t count, cfloat* out)
 {
-    const sample_view view{ format, nullptr, static_cast<const char*>(samples), 0, 0, count };
-    with_loops<converter_loops>(queue, [&](auto loops) { loops.convert(queue, view, out); });
+    const sample_view view{ format, nullptr, static_cast<const char*>(samples),
+                            0,      0,       count };
+    with_loops<converter_loops>(queue,
+                                [&](auto loops) { loops.convert(queue, view, out); });
 }
 
 } // namespace gr::gpudsp

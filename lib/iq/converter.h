@@ -7,11 +7,8 @@
 namespace gr::gpudsp {
 
 /// Converts `count` samples in device memory to complex floats.
-void convert_samples(stream& queue,
-                     sample_format format,
-                     const void* samples,
-                     int64_t count,
-                     cfloat* out);
+void convert_samples(
+    stream& queue, sample_format format, const void* samples, int64_t count, cfloat* out);
 
 template <class Backend>
 struct converter_loops {

@@ -22,10 +22,22 @@ struct cuda_reader {
         return { Codec::to_float(stored.re), Codec::to_float(stored.im) };
     }
 
+    /// Through the read-only cache, which also lets loads run ahead of earlier stores.
+    static __device__ cfloat load(const sample* from)
+    {
+        using word = std::conditional_t<
+            sizeof(sample) == 2, unsigned short,
+            std::conditional_t<sizeof(sample) == 4, unsigned, unsigned long long>>;
+        const word bits = __ldg(reinterpret_cast<const word*>(from));
+        sample stored;
+        memcpy(&stored, &bits, sizeof stored);
+        return decode(stored);
+    }
+
     /// For an index that the view holds.
     __device__ cfloat inside(int64_t index) const
     {
-        return decode(*reinterpret_cast<const sample*>(view.address(index, sizeof(sample))));
+        return load(reinterpret_cast<const sample*>(view.address(index, sizeof(sample))));
     }
 
     __device__ cfloat at(int64_t index) const
@@ -33,14 +45,15 @@ struct cuda_reader {
         return view.holds(index) ? inside(index) : cfloat{};
     }
 
+    /// Other warps hide the wait.
+    __device__ void expect(int64_t) const {}
+
     template <int Count>
     __device__ void read(int64_t first, cfloat (&out)[Count]) const
     {
         const char* from = view.address(first, sizeof(sample));
-        const bool one_piece = first >= view.split
-                                   ? first + Count <= view.end
-                                   : first >= view.begin && first + Count <= view.split;
-        if (one_piece && reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) == 0) {
+        if (view.holds_together(first, Count) &&
+            reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) == 0) {
             constexpr int loads = Count * sizeof(sample) / sizeof(uint4);
             uint4 words[loads];
             GPUDSP_UNROLL

@@ -3,6 +3,8 @@
 
 #include "iq/sample_math.h"
 
+#include <cstring>
+
 namespace gr::gpudsp {
 
 /// Reads a view as complex floats on the CPU. Samples outside the view read as zero.
@@ -18,10 +20,31 @@ struct host_reader {
 
     cfloat at(int64_t index) const;
 
+    /// Starts to fetch a sample that will soon be read.
+    void expect(int64_t index) const
+    {
+        if (view.holds(index))
+            __builtin_prefetch(
+                view.address(index, static_cast<int64_t>(sample_bytes(view.format))));
+    }
+
     template <int Count>
     void read(int64_t first, cfloat (&out)[Count]) const
     {
-        read_together(first, Count, out);
+        constexpr int least_worth_a_call = 64;
+        if (Count >= least_worth_a_call || !view.holds_together(first, Count)) {
+            read_together(first, Count, out);
+            return;
+        }
+        with_codec(view.format, [&](auto codec) {
+            typename decltype(codec)::part parts[2 * Count];
+            std::memcpy(parts, view.address(first, sizeof parts / Count), sizeof parts);
+            float floats[2 * Count];
+#pragma GCC unroll 1 // or it is unrolled before it can be vectorised
+            for (int k = 0; k < 2 * Count; ++k)
+                floats[k] = codec.to_float(parts[k]);
+            std::memcpy(out, floats, sizeof floats);
+        });
     }
 
     /// All lanes share the work.

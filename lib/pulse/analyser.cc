@@ -43,8 +43,8 @@ void check_spectrum(const spectrum_options& spectrum)
     const int64_t size = spectrum.spectrum_size;
     if (const int64_t above = int64_t{ 1 } << ceil_log2(size); above != size)
         throw parameter_error(
-            fmt::format("spectrum_size is {}; give a power of two, such as {} or {}", size,
-                        above / 2, above));
+            fmt::format("spectrum_size is {}; give a power of two, such as {} or {}",
+                        size, above / 2, above));
 }
 
 analyser::analyser(stream& queue,
@@ -60,7 +60,7 @@ analyser::analyser(stream& queue,
     constexpr int64_t usual_pulses = 1 << 16;
     d_ranks.reserve(usual_pulses);
     d_sorted.reserve(usual_pulses);
-    d_frames.reserve(queue.owner().fft_points());
+    d_frames.reserve(std::min(queue.owner().fft_points(), longest_pulse));
 }
 
 template <class Transform>
@@ -93,11 +93,14 @@ group_census analyser::for_each_batch(const pulse_record* records,
 
         const int* members = job.sorted;
         for (int order = least_order; order < order_count; ++order) {
-            const int64_t most = std::max<int64_t>(d_stream.owner().fft_points() >> order, 1);
+            const int64_t most =
+                std::max<int64_t>(d_stream.owner().fft_points() >> order, 1);
             for (int64_t left = census.counts[order]; left > 0;) {
                 const int64_t size = std::min(left, most);
-                transform(loops, pulse_batch{ records, members, size, order,
-                                              d_frames.reserve(size << order), samples });
+                cfloat* frames =
+                    d_frames.reserve(d_stream.owner().fft_room(size << order));
+                transform(loops,
+                          pulse_batch{ records, members, size, order, frames, samples });
                 members += size;
                 left -= size;
             }
@@ -114,19 +117,21 @@ analyser::outcome analyser::measure(const pulse_record* records,
 {
     if (count == 0)
         return { 0, samples.begin };
-    const group_census census = for_each_batch(
-        records, count, samples, least_measuring_order, [&](auto loops, pulse_batch batch) {
-            loops.measure(d_stream,
-                          { batch, d_sample_rate, d_center, d_previous_start, words });
-        });
+    const group_census census =
+        for_each_batch(records, count, samples, least_measuring_order,
+                       [&](auto loops, pulse_batch batch) {
+                           loops.measure(d_stream, { batch, d_sample_rate, d_center,
+                                                     d_previous_start, words });
+                       });
     const int64_t measured = total_of(census);
     if (measured > 0)
         d_previous_start = census.last_start;
     if (measured > 0 && spectra != nullptr)
-        for_each_batch(
-            records, measured, samples, d_spectrum_order, [&](auto loops, pulse_batch batch) {
-                loops.make_spectra(d_stream, { batch, d_window, d_spectrum_order, spectra });
-            });
+        for_each_batch(records, measured, samples, d_spectrum_order,
+                       [&](auto loops, pulse_batch batch) {
+                           loops.make_spectra(
+                               d_stream, { batch, d_window, d_spectrum_order, spectra });
+                       });
     return { measured, census.needed_from };
 }
 

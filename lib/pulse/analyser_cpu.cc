@@ -59,9 +59,9 @@ struct host_meter {
     {
         const double centre = 2 * M_PI * 0x1p-32 * phase_step;
         const double half_bin = M_PI / pulse.width;
-        simd::dft_pair dft{ { std::polar(1.0, centre - half_bin),
-                              std::polar(1.0, centre + half_bin) },
-                            {} };
+        simd::dft_pair dft{
+            { std::polar(1.0, centre - half_bin), std::polar(1.0, centre + half_bin) }, {}
+        };
         alignas(64) cfloat samples[stretch];
         for (int first = 0; first < pulse.width; first += stretch) {
             read_clean(pulse, first, samples);

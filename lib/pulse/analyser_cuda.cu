@@ -10,19 +10,90 @@ namespace gr::gpudsp {
 namespace {
 
 template <class T>
-__device__ T from_opposite_lane(const T& value, int distance)
+__device__ T from_opposite_lane(const T& value, lane_mask team, int distance)
 {
     uint32_t words[sizeof(T) / 4];
     memcpy(words, &value, sizeof(T));
     GPUDSP_UNROLL
     for (uint32_t& word : words)
-        word = __shfl_xor_sync(all_lanes, word, distance);
+        word = __shfl_xor_sync(team, word, distance);
     T other;
     memcpy(&other, words, sizeof(T));
     return other;
 }
 
-/// The loops over one pulse, shared by a warp or by a block.
+/// A pulse's samples, as the two pieces that the view may hold them in.
+template <class Reader>
+class pulse_reader
+{
+public:
+    __device__ pulse_reader(const Reader& reader, const pulse_span& pulse)
+        : d_view(reader.view), d_first(pulse.first), d_width(pulse.width)
+    {
+    }
+
+    /// Calls `visit(k, sample)` for every `stride`th sample from `k` on, in order.
+    /// Returns the first such index past the pulse.
+    template <class Visit>
+    __device__ int for_each(int k, int stride, Visit visit) const
+    {
+        // Few pulses begin in the kept piece.
+#pragma unroll 1
+        for (; k < d_width && d_first + k < d_view.split; k += stride)
+            visit(k, Reader::load(piece(d_view.kept, d_view.begin) + k));
+
+        constexpr int in_flight = 8;
+        const sample* fresh = piece(d_view.fresh, d_view.split);
+#pragma unroll 1
+        for (; k + (in_flight - 1) * stride < d_width; k += in_flight * stride) {
+            cfloat loaded[in_flight];
+            GPUDSP_UNROLL
+            for (int n = 0; n < in_flight; ++n)
+                loaded[n] = Reader::load(fresh + k + n * stride);
+            GPUDSP_UNROLL
+            for (int n = 0; n < in_flight; ++n)
+                visit(k + n * stride, loaded[n]);
+        }
+#pragma unroll 2
+        for (; k < d_width; k += stride)
+            visit(k, Reader::load(fresh + k));
+        return k;
+    }
+
+    static __device__ bool is_finite(cfloat stored)
+    {
+        return std::is_integral_v<typename Reader::part> ||
+               is_finite_power(power_of(stored));
+    }
+
+private:
+    using sample = typename Reader::sample;
+
+    __device__ const sample* piece(const char* data, int64_t begin) const
+    {
+        return reinterpret_cast<const sample*>(data) + (d_first - begin);
+    }
+
+    const sample_view& d_view;
+    int64_t d_first;
+    int d_width;
+};
+
+/// exp(2 pi i phase / 2^32). Integer phase wraps exactly, however long the pulse is.
+__device__ cfloat phasor(uint32_t phase)
+{
+    cfloat turn;
+    sincospif(static_cast<float>(static_cast<int>(phase)) * 0x1p-31F, &turn.im, &turn.re);
+    return turn;
+}
+
+__device__ cfloat multiply_add(cfloat a, cfloat b, cfloat c)
+{
+    return { fmaf(a.re, b.re, fmaf(-a.im, b.im, c.re)),
+             fmaf(a.re, b.im, fmaf(a.im, b.re, c.im)) };
+}
+
+/// The loops over one pulse, shared by part of a warp, a warp or a block.
 template <class Reader, int Threads>
 struct cuda_meter {
     Reader reader;
@@ -40,10 +111,12 @@ struct cuda_meter {
     template <class T, class Combine>
     static __device__ T combined(T value, Combine combine)
     {
-        if constexpr (Threads == lane_count) {
+        if constexpr (Threads <= lane_count) {
+            const lane_mask team = all_lanes >> (lane_count - Threads)
+                                                    << (this_lane() - rank());
             GPUDSP_UNROLL
-            for (int distance = lane_count / 2; distance > 0; distance /= 2)
-                value = combine(value, from_opposite_lane(value, distance));
+            for (int distance = Threads / 2; distance > 0; distance /= 2)
+                value = combine(value, from_opposite_lane(value, team, distance));
         } else {
             using reducer = cub::BlockReduce<T, Threads>;
             __shared__ typename reducer::TempStorage scratch;
@@ -58,22 +131,26 @@ struct cuda_meter {
         return value;
     }
 
-    __device__ level_sums fill_frame(const pulse_span& pulse, cfloat* frame, int size) const
+    __device__ level_sums fill_frame(const pulse_span& pulse,
+                                     cfloat* frame,
+                                     int size) const
     {
+        const pulse_reader<Reader> samples(reader, pulse);
         level_sums sums{};
-#pragma unroll 4
-        for (int k = rank(); k < size; k += Threads) {
-            const cfloat stored =
-                k < pulse.width ? reader.inside(pulse.first + k) : cfloat{ NAN, NAN };
-            const cfloat sample = pulse.clean(stored);
-            frame[k] = sample;
-            if (is_finite_power(power_of(stored))) {
-                const float power = power_of(sample);
-                sums = { sums.magnitude + sqrtf(power), sums.power + power,
-                         fmaxf(sums.largest_part, fmaxf(fabsf(stored.re), fabsf(stored.im))),
-                         sums.count + 1 };
-            }
-        }
+        const int padded_from =
+            samples.for_each(rank(), Threads, [&](int k, cfloat stored) {
+                cfloat sample{};
+                if (samples.is_finite(stored)) {
+                    sample = stored - pulse.dc;
+                    const float power = power_of(sample);
+                    const float part = fmaxf(fabsf(stored.re), fabsf(stored.im));
+                    sums = { sums.magnitude + sqrtf(power), sums.power + power,
+                             fmaxf(sums.largest_part, part), sums.count + 1 };
+                }
+                frame[k] = sample;
+            });
+        for (int k = padded_from; k < size; k += Threads)
+            frame[k] = {};
         return combined(sums, [](level_sums a, level_sums b) {
             return level_sums{ a.magnitude + b.magnitude, a.power + b.power,
                                fmaxf(a.largest_part, b.largest_part), a.count + b.count };
@@ -82,21 +159,31 @@ struct cuda_meter {
 
     __device__ spectrum_peak find_peak(const cfloat* spectrum, int size) const
     {
-        const auto higher = [](spectrum_peak a, spectrum_peak b) {
-            const bool second = b.power > a.power || (b.power == a.power && b.bin < a.bin);
+        const auto* pairs = reinterpret_cast<const float4*>(spectrum);
+        spectrum_peak peak{};
+        const auto include = [&](cfloat value, int bin) {
+            const float power = power_of(value);
+            peak.bin = power > peak.power ? bin : peak.bin;
+            peak.power = fmaxf(peak.power, power);
+            peak.total += power;
+        };
+#pragma unroll 4
+        for (int k = rank(); k < size / 2; k += Threads) {
+            const float4 pair = pairs[k];
+            include({ pair.x, pair.y }, 2 * k);
+            include({ pair.z, pair.w }, 2 * k + 1);
+        }
+        return combined(peak, [](spectrum_peak a, spectrum_peak b) {
+            const bool second =
+                b.power > a.power || (b.power == a.power && b.bin < a.bin);
             return spectrum_peak{ second ? b.power : a.power, second ? b.bin : a.bin,
                                   a.total + b.total };
-        };
-        spectrum_peak peak{};
-#pragma unroll 4
-        for (int bin = rank(); bin < size; bin += Threads) {
-            const float power = power_of(spectrum[bin]);
-            peak = higher(peak, { power, bin, power });
-        }
-        return combined(peak, higher);
+        });
     }
 
-    __device__ band_extent find_extent(const cfloat* spectrum, int size, float level) const
+    __device__ band_extent find_extent(const cfloat* spectrum,
+                                       int size,
+                                       float level) const
     {
         band_extent extent;
 #pragma unroll 4
@@ -104,7 +191,8 @@ struct cuda_meter {
             if (power_of(spectrum[bin]) >= level)
                 extent.include(bin, size);
         return combined(extent, [](band_extent a, band_extent b) {
-            return band_extent{ min(a.low_first, b.low_first), max(a.low_last, b.low_last),
+            return band_extent{ min(a.low_first, b.low_first),
+                                max(a.low_last, b.low_last),
                                 min(a.high_first, b.high_first),
                                 max(a.high_last, b.high_last) };
         });
@@ -112,27 +200,29 @@ struct cuda_meter {
 
     __device__ side_levels sides(const pulse_span& pulse, uint32_t phase_step) const
     {
-        // The mixed-down pulse is summed under a half cycle of cosine and one of sine.
-        // Integer phase wraps exactly, however long the pulse is.
-        const float half_cycle_step = pi / static_cast<float>(pulse.width);
-        float4 sums{};
-#pragma unroll 4
-        for (int k = rank(); k < pulse.width; k += Threads) {
-            const cfloat x = pulse.clean(reader.inside(pulse.first + k));
-            const auto phase = static_cast<float>(static_cast<int>(phase_step * k));
-            float s;
-            float c;
-            __sincosf(phase * (2 * pi * 0x1p-32F), &s, &c);
-            const cfloat mixed{ x.re * c + x.im * s, x.im * c - x.re * s };
-            __sincosf(half_cycle_step * static_cast<float>(k), &s, &c);
-            sums = { sums.x + mixed.re * c, sums.y + mixed.im * c, sums.z + mixed.re * s,
-                     sums.w + mixed.im * s };
-        }
+        // Horner's rule down each thread's samples, and then one turn to a common phase.
+        const pulse_reader<Reader> samples(reader, pulse);
+        const uint32_t half_bin = (1U << 31) / pulse.width;
+        const uint32_t low_step = phase_step - half_bin;
+        const uint32_t high_step = phase_step + half_bin;
+        const cfloat low_turn = phasor(low_step * Threads);
+        const cfloat high_turn = phasor(high_step * Threads);
+        cfloat low{};
+        cfloat high{};
+        const int k = samples.for_each(rank(), Threads, [&](int, cfloat stored) {
+            const cfloat sample =
+                samples.is_finite(stored) ? stored - pulse.dc : cfloat{};
+            low = multiply_add(low, low_turn, sample);
+            high = multiply_add(high, high_turn, sample);
+        });
+        low = multiply_add(low, phasor(0 - low_step * k), {});
+        high = multiply_add(high, phasor(0 - high_step * k), {});
+        float4 sums{ low.re, low.im, high.re, high.im };
         sums = combined(sums, [](float4 a, float4 b) {
             return float4{ a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w };
         });
-        return { sqrtf(power_of({ sums.x - sums.w, sums.y + sums.z })),
-                 sqrtf(power_of({ sums.x + sums.w, sums.y - sums.z })) };
+        return { sqrtf(power_of({ sums.x, sums.y })),
+                 sqrtf(power_of({ sums.z, sums.w })) };
     }
 };
 
@@ -143,10 +233,12 @@ struct meters<on_cuda> {
     template <class Reader, class Action>
     static void with(const Reader& reader, int order, Action&& action)
     {
-        if (order <= 10)
+        if (order <= 9)
+            action(cuda_meter<Reader, 8>{ reader });
+        else if (order <= 11)
             action(cuda_meter<Reader, lane_count>{ reader });
-        else if (order <= 14)
-            action(cuda_meter<Reader, 128>{ reader });
+        else if (order <= 15)
+            action(cuda_meter<Reader, 256>{ reader });
         else
             action(cuda_meter<Reader, 1024>{ reader });
     }

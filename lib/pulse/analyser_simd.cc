@@ -48,8 +48,8 @@ level_sums clean_samples(cfloat* samples, int count, cfloat dc)
         power = hn::Add(power, own);
         finite += hn::CountTrue(d, used);
     }
-    return { total_of(magnitude), total_of(power), hn::GetLane(hn::MaxOfLanes(d, largest)),
-             static_cast<float>(finite) };
+    return { total_of(magnitude), total_of(power),
+             hn::GetLane(hn::MaxOfLanes(d, largest)), static_cast<float>(finite) };
 }
 
 spectrum_peak find_peak(const cfloat* spectrum, int size)
@@ -70,8 +70,8 @@ spectrum_peak find_peak(const cfloat* spectrum, int size)
         total = hn::Add(total, power);
     }
     const vector peak = hn::MaxOfLanes(d, best);
-    const vector bins = hn::IfThenElse(hn::Eq(best, peak), hn::Add(best_bin, hn::Iota(d, 0)),
-                                       hn::Set(d, FLT_MAX));
+    const vector bins = hn::IfThenElse(
+        hn::Eq(best, peak), hn::Add(best_bin, hn::Iota(d, 0)), hn::Set(d, FLT_MAX));
     return { hn::GetLane(peak), static_cast<int>(hn::GetLane(hn::MinOfLanes(d, bins))),
              total_of(total) };
 }

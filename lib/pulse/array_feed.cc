@@ -34,7 +34,9 @@ array_feed::array_feed(stream& queue, const sample_array& array, std::size_t ite
 {
     device& target = queue.owner();
     const bool resident = array.gpu < 0 ? target.is_host() : array.gpu == target.gpu();
-    d_route = resident ? route::in_place : array.gpu < 0 ? route::upload : route::from_other_device;
+    d_route = resident        ? route::in_place
+              : array.gpu < 0 ? route::upload
+                              : route::from_other_device;
     const int64_t most = !resident          ? link_batch_bytes / d_item_bytes
                          : target.is_host() ? cached_batch_items
                                             : resident_batch_items;
@@ -42,7 +44,7 @@ array_feed::array_feed(stream& queue, const sample_array& array, std::size_t ite
     d_batches = std::max<int64_t>(ceil_div(array.count, d_batch_items), 1);
 
     if (resident) {
-        if (array.gpu >= 0)
+        if (array.gpu >= 0 && &queue != &entry_stream(array.gpu))
             queue.wait(entry_stream(array.gpu).record());
         return;
     }
@@ -52,10 +54,11 @@ array_feed::array_feed(stream& queue, const sample_array& array, std::size_t ite
     d_link = target.make_stream();
     const int64_t bytes = array.count * d_item_bytes;
     if (bytes >= least_prefetched_bytes && !target.is_pinned(array.data))
-        d_prefetcher.emplace(target, bytes,
-                             [from = source_of(0)](char* to, int64_t position, int64_t size) {
-                                 std::memcpy(to, from + position, size);
-                             });
+        d_prefetcher.emplace(
+            target, bytes,
+            [from = source_of(0)](char* to, int64_t position, int64_t size) {
+                std::memcpy(to, from + position, size);
+            });
     for (int64_t number = 0; number < depth - 1; ++number)
         upload(number);
 }

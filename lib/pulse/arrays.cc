@@ -36,12 +36,13 @@ pdw_array extract_pdws(const sample_array& samples, const array_pdw_options& set
     const sample_format format = settings.format.value_or(sample_format::cf32);
     const bool follows_array =
         samples.gpu >= 0 && (settings.device == "auto" || settings.device == "cuda");
-    device& target =
-        follows_array ? entry_stream(samples.gpu).owner() : choose_device(settings.device);
+    const auto own_stream =
+        follows_array ? nullptr : choose_device(settings.device).make_stream();
+    stream* queue = follows_array ? &entry_stream(samples.gpu) : own_stream.get();
 
-    const auto queue = target.make_stream();
     array_feed feed(*queue, samples, sample_bytes(format));
-    detector finder(*queue, rules, format, feed.largest_batch(), detector::output::in_place);
+    detector finder(*queue, rules, format, feed.largest_batch(),
+                    detector::output::in_place);
     analyser measurer(*queue, rate, settings.center);
     buffer<pdw> words(*queue);
     int64_t count = 0;
@@ -51,8 +52,9 @@ pdw_array extract_pdws(const sample_array& samples, const array_pdw_options& set
         finder.begin(batch.data, batch.count, last);
         const detections found = finder.finish();
         pdw* room = words.reserve(count + found.count, count) + count;
-        count += measurer.measure(found.records, found.count, found.samples, room, nullptr)
-                     .measured;
+        count +=
+            measurer.measure(found.records, found.count, found.samples, room, nullptr)
+                .measured;
     }
     return to_host(*queue, words.data(), count);
 }

@@ -27,9 +27,9 @@ double in_samples(const char* name, const duration& length, const rate_options& 
     if (std::abs(samples - std::round(samples)) < 1e-6)
         samples = std::round(samples);
     if (samples > longest_pulse)
-        throw parameter_error(fmt::format(
-            "{} is {:g} samples; give at most {}, the longest pulse that is measured whole",
-            name, samples, longest_pulse));
+        throw parameter_error(fmt::format("{} is {:g} samples; give at most {}, the "
+                                          "longest pulse that is measured whole",
+                                          name, samples, longest_pulse));
     return samples;
 }
 

@@ -13,7 +13,7 @@ struct rate_options;
 // The stream is cut at multiples of these, counted from its first sample.
 constexpr int cell_samples = 8;     ///< one lane's share of a block
 constexpr int block_samples = 256;  ///< marked by one team
-constexpr int tile_samples = 1024;  ///< searched for edges by one thread
+constexpr int tile_samples = 4096;  ///< searched for edges by one thread
 constexpr int frame_samples = 8192; ///< share one noise floor
 constexpr int blocks_per_frame = frame_samples / block_samples;
 

@@ -27,13 +27,16 @@ detector::detector(stream& queue,
                    sample_format format,
                    int64_t largest_batch,
                    output mode)
-    : d_stream(queue), d_mode(mode), d_history(queue, format, 0, 2 * lag_frames * frame_samples)
+    : d_stream(queue),
+      d_mode(mode),
+      d_history(queue, format, 0, 2 * lag_frames * frame_samples)
 {
     d_job.rules = rules;
     const int64_t frames = ceil_div(largest_batch, frame_samples) + lag_frames;
     d_job.profiles = reserve_recent(d_profiles, frames + floor_window_frames);
     // A pulse, and then a gap, can each last the limit before its record is written.
-    d_job.floors = reserve_recent(d_floors, frames + 2 * longest_pulse / frame_samples + 2);
+    d_job.floors =
+        reserve_recent(d_floors, frames + 2 * longest_pulse / frame_samples + lag_frames);
     if (rules.follows_floor)
         d_job.summaries = reserve_recent(d_summaries, (frames + 1) * blocks_per_frame);
     reserve_scratch(frames * (frame_samples / tile_samples));
@@ -131,8 +134,9 @@ void detector::absorb(const detector_report& report)
     d_statistics.too_short += report.counts.too_short;
     d_statistics.too_long += report.counts.too_long;
     d_statistics.floor_dbfs = in_db(report.floor_power);
-    d_statistics.threshold_dbfs = in_db(d_job.rules.on_power) +
-                                  (d_job.rules.follows_floor ? d_statistics.floor_dbfs : 0);
+    d_statistics.threshold_dbfs =
+        in_db(d_job.rules.on_power) +
+        (d_job.rules.follows_floor ? d_statistics.floor_dbfs : 0);
     d_statistics.strongest_dbfs = in_db(report.carry.runs.peak);
 }
 

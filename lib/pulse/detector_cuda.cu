@@ -24,7 +24,8 @@ public:
         constexpr bool always_finite = std::is_integral_v<typename Codec::part>;
         if (always_finite && block_first + block_samples <= reader.view.end)
             return;
-        const auto held = static_cast<int>(lesser<int64_t>(reader.view.end - first, cell_samples));
+        const auto held =
+            static_cast<int>(lesser<int64_t>(reader.view.end - first, cell_samples));
         GPUDSP_UNROLL
         for (int k = 0; k < cell_samples; ++k)
             if (k >= held || !is_finite_power(d_powers[k]))

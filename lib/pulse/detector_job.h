@@ -20,6 +20,12 @@ GPUDSP_HD int floor_lead_frames(const detection_rules& rules)
     return rules.follows_floor ? least_floor_frames : 0;
 }
 
+/// The frame whose floor `frame` uses. For the SNR alone, every other one is enough.
+GPUDSP_HD int64_t floor_frame(const detection_rules& rules, int64_t frame)
+{
+    return rules.follows_floor ? frame : frame / 2 * 2;
+}
+
 /// Statistics of a set of samples.
 struct moments {
     cfloat mean;

@@ -14,24 +14,69 @@ namespace gr::gpudsp::simd::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
+using floats = hn::CappedTag<float, 16>;
+using vector = hn::Vec<floats>;
+
+struct float_loader {
+    const cfloat* samples;
+
+    HWY_INLINE void load(std::size_t k, vector& re, vector& im) const
+    {
+        hn::LoadInterleaved2(floats(), &samples[k].re, re, im);
+    }
+};
+
+struct short_loader {
+    const std::int16_t* parts;
+    float scale;
+
+    HWY_INLINE void load(std::size_t k, vector& re, vector& im) const
+    {
+        const floats d;
+        const auto both = hn::LoadU(hn::RebindToSigned<floats>(),
+                                    reinterpret_cast<const std::int32_t*>(parts) + k);
+        const auto low = hn::ShiftRight<16>(hn::ShiftLeft<16>(both));
+        re = hn::Mul(hn::ConvertTo(d, low), hn::Set(d, scale));
+        im = hn::Mul(hn::ConvertTo(d, hn::ShiftRight<16>(both)), hn::Set(d, scale));
+    }
+};
+
+template <class Loader>
+HWY_INLINE float powers_from(Loader loader, cfloat dc, bool finite_only, float* powers)
 {
-    const hn::CappedTag<float, 16> d;
+    const floats d;
     auto peak = hn::Zero(d);
+    auto other_peak = hn::Zero(d);
     for (std::size_t k = 0; k < block_samples; k += hn::Lanes(d)) {
-        hn::Vec<decltype(d)> re;
-        hn::Vec<decltype(d)> im;
-        hn::LoadInterleaved2(d, &samples[k].re, re, im);
+        vector re;
+        vector im;
+        loader.load(k, re, im);
         re = hn::Sub(re, hn::Set(d, dc.re));
         im = hn::Sub(im, hn::Set(d, dc.im));
         // Not fused, so that every instruction set and the GPU round alike.
         auto power = hn::Add(hn::Mul(re, re), hn::Mul(im, im));
         if (finite_only)
             power = hn::IfThenElseZero(hn::Le(power, hn::Set(d, FLT_MAX)), power);
-        peak = hn::IfThenElse(hn::Gt(power, peak), power, peak);
         hn::StoreU(power, d, powers + k);
+        // Two maxima in turn, so that each has time to finish.
+        const auto higher = hn::IfThenElse(hn::Gt(power, peak), power, peak);
+        peak = other_peak;
+        other_peak = higher;
     }
-    return hn::GetLane(hn::MaxOfLanes(d, peak));
+    return hn::GetLane(hn::MaxOfLanes(d, hn::Max(peak, other_peak)));
+}
+
+float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
+{
+    return powers_from(float_loader{ samples }, dc, finite_only, powers);
+}
+
+float block_power_of_shorts(const std::int16_t* parts,
+                            float scale,
+                            cfloat dc,
+                            float* powers)
+{
+    return powers_from(short_loader{ parts, scale }, dc, false, powers);
 }
 
 void cell_bits(const float* powers, const float* levels, uint32_t* bits)
@@ -55,7 +100,16 @@ HWY_AFTER_NAMESPACE();
 namespace gr::gpudsp::simd {
 
 HWY_EXPORT(block_power);
+HWY_EXPORT(block_power_of_shorts);
 HWY_EXPORT(cell_bits);
+
+float block_power_of_shorts(const std::int16_t* parts,
+                            float scale,
+                            cfloat dc,
+                            float* powers)
+{
+    return HWY_DYNAMIC_DISPATCH(block_power_of_shorts)(parts, scale, dc, powers);
+}
 
 float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
 {

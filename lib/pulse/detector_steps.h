@@ -11,13 +11,15 @@ namespace gr::gpudsp {
 
 template <class Reader>
 struct profile_step {
+    detector_job job;
     Reader reader;
-    recent<moments> profiles;
 
     GPUDSP_STEP void operator()(int64_t frame) const
     {
-        const moments profile = profile_frame(reader, frame);
-        once([&] { profiles[frame] = profile; });
+        const moments profile = floor_frame(job.rules, frame) == frame
+                                    ? profile_frame(reader, frame)
+                                    : no_samples();
+        once([&] { job.profiles[frame] = profile; });
     }
 };
 
@@ -26,6 +28,8 @@ struct floor_step {
 
     GPUDSP_STEP void operator()(int64_t frame) const
     {
+        if (floor_frame(job.rules, frame) != frame)
+            return;
         const noise_floor floor = floor_of_frame(job, frame);
         once([&] { job.floors[frame] = floor; });
     }
@@ -55,8 +59,9 @@ struct walk_step {
 
     GPUDSP_STEP void operator()(int64_t tile) const
     {
-        job.states[tile] =
-            tile < job.tiles ? walk_tile(job, tile, {}, [](int64_t, int64_t) {}) : run_state{};
+        job.states[tile] = tile < job.tiles
+                               ? walk_tile(job, tile, {}, [](int64_t, int64_t) {})
+                               : run_state{};
     }
 };
 
@@ -80,7 +85,9 @@ struct report_step {
         pulse_collector<false> collector{ job, job.counts[job.tiles] };
         const detector_carry carry = collector.collect_rest();
         *job.report = { carry, collector.counts,
-                        job.to.floored > 0 ? job.floors[job.to.floored - 1].power : NAN };
+                        job.to.floored > 0
+                            ? job.floors[floor_frame(job.rules, job.to.floored - 1)].power
+                            : NAN };
     }
 };
 
@@ -92,7 +99,7 @@ struct record_step {
         pulse_collector<true> collector{ job, job.counts[tile] };
         if (tile == job.tiles)
             collector.collect_rest();
-        else if (job.counts[tile + 1].records != collector.counts.records)
+        else
             collector.collect_tile(tile);
     }
 };
@@ -118,7 +125,8 @@ struct pack_step {
         for (; position < end; ++found) {
             const pulse_record& record = job.records[found];
             const int64_t count = lesser(end, record.offset + record.length) - position;
-            reader.read_together(record.start_sample - record.lead + position - record.offset,
+            reader.read_together(record.start_sample - record.lead + position -
+                                     record.offset,
                                  count, job.packed + (position - job.packed_before));
             position += count;
         }
@@ -134,8 +142,13 @@ void detector_loops<Backend>::search(stream& queue,
     const detector_progress& to = job.to;
     Backend::with(job.samples, [&](auto reader) {
         using reader_type = decltype(reader);
+        // First, so that on the CPU the scattered probes find their samples in cache.
+        if (!job.rules.follows_floor)
+            Backend::teams(queue, from.decided / block_samples,
+                           ceil_div(to.decided, block_samples),
+                           mark_step<marking::fixed, reader_type>{ job, reader });
         Backend::teams(queue, from.profiled, to.profiled,
-                       profile_step<reader_type>{ reader, job.profiles });
+                       profile_step<reader_type>{ job, reader });
         Backend::teams(queue, from.floored, to.floored, floor_step{ job });
         if (job.rules.follows_floor) {
             Backend::teams(queue, from.summarised * blocks_per_frame,
@@ -145,10 +158,6 @@ void detector_loops<Backend>::search(stream& queue,
             Backend::teams(queue, from.decided / frame_samples,
                            ceil_div(to.decided, frame_samples),
                            mark_step<marking::cut, reader_type>{ job, reader });
-        } else {
-            Backend::teams(queue, from.decided / block_samples,
-                           ceil_div(to.decided, block_samples),
-                           mark_step<marking::fixed, reader_type>{ job, reader });
         }
     });
 

@@ -11,60 +11,72 @@ namespace gr::gpudsp {
 
 constexpr int probe_samples = 16;
 
-/// Noise no stronger than this can leave an 8-bit converter on one code for a whole probe.
-constexpr float faint_variance = 0x1p-12F;
+/// Noise no stronger than this can leave an 8-bit converter on one code for a whole
+/// probe.
+constexpr float faint_power = 0x1p-12F;
 
 GPUDSP_STEP moments no_samples() { return { {}, NAN, 0, 0, 0 }; }
 
 GPUDSP_STEP float total_power(const moments& m) { return m.variance + power_of(m.mean); }
 
-/// Combines halves, which vectorises and gives every back end the same rounding.
-template <class Value, class Combine>
-GPUDSP_STEP float probe_fold(Value value, Combine combine)
+/// A probe to a lane, laid out so that the CPU works on all of them at once.
+struct probe_set {
+    lanes<float> re[probe_samples];
+    lanes<float> im[probe_samples];
+
+    GPUDSP_STEP cfloat at(int k, int lane) const { return { re[k][lane], im[k][lane] }; }
+};
+
+/// Combines `value(k, lane)` for k below Count.
+template <int Count, class Value, class Combine>
+GPUDSP_STEP lanes<float> probe_fold(Value value, Combine combine)
 {
-    float values[probe_samples];
+    auto total = per_lane([&](int i) { return value(0, i); });
     GPUDSP_UNROLL
-    for (int k = 0; k < probe_samples; ++k)
-        values[k] = value(k);
-    GPUDSP_UNROLL
-    for (int half = probe_samples / 2; half > 0; half /= 2) {
-        GPUDSP_UNROLL
-        for (int k = 0; k < half; ++k)
-            values[k] = combine(values[k], values[k + half]);
-    }
-    return values[0];
+    for (int k = 1; k < Count; ++k)
+        each_lane([&](int i) { total[i] = combine(total[i], value(k, i)); });
+    return total;
 }
 
-template <class Value>
-GPUDSP_STEP float probe_mean(Value value)
+template <int Count = probe_samples, class Value>
+GPUDSP_STEP lanes<float> probe_mean(Value value)
 {
-    return probe_fold(value, [](float a, float b) { return a + b; }) / probe_samples;
+    const auto sum = probe_fold<Count>(value, [](float a, float b) { return a + b; });
+    return per_lane([&](int i) { return sum[i] * (1.0F / Count); });
 }
 
-GPUDSP_STEP moments probe_moments(const cfloat (&x)[probe_samples])
+GPUDSP_STEP lanes<moments> probe_moments(const probe_set& x)
 {
-    moments m;
-    m.mean = { probe_mean([&](int k) { return x[k].re; }),
-               probe_mean([&](int k) { return x[k].im; }) };
-    m.variance = probe_mean([&](int k) { return power_of(x[k] - m.mean); });
-    const float power = total_power(m);
-    m.power_variance = probe_mean([&](int k) {
-        const float excess = power_of(x[k]) - power;
+    // About the first sample, so that a constant probe has a variance of exactly zero.
+    const auto re = probe_mean([&](int k, int i) { return x.re[k][i] - x.re[0][i]; });
+    const auto im = probe_mean([&](int k, int i) { return x.im[k][i] - x.im[0][i]; });
+    const auto mean = [&](int i) {
+        return cfloat{ x.re[0][i] + re[i], x.im[0][i] + im[i] };
+    };
+    const auto variance =
+        probe_mean([&](int k, int i) { return power_of(x.at(k, i) - mean(i)); });
+    const auto power_variance = probe_mean([&](int k, int i) {
+        const float excess = power_of(x.at(k, i)) - (variance[i] + power_of(mean(i)));
         return excess * excess;
     });
-    const auto next = [&](int k) { return k + 1 < probe_samples ? x[k + 1] : cfloat{}; };
-    const cfloat lag{
-        probe_mean([&](int k) { return x[k].re * next(k).re + x[k].im * next(k).im; }),
-        probe_mean([&](int k) { return x[k].re * next(k).im - x[k].im * next(k).re; })
-    };
-    m.coherence = sqrtf(power_of(lag)) * (probe_samples / (probe_samples - 1.0F));
-    m.least_step = probe_fold(
-        [&](int k) {
-            const float step = k + 1 < probe_samples ? power_of(x[k + 1] - x[k]) : 0;
+
+    constexpr int pairs = probe_samples - 1;
+    const auto lag_re = probe_mean<pairs>([&](int k, int i) {
+        return x.re[k][i] * x.re[k + 1][i] + x.im[k][i] * x.im[k + 1][i];
+    });
+    const auto lag_im = probe_mean<pairs>([&](int k, int i) {
+        return x.re[k][i] * x.im[k + 1][i] - x.im[k][i] * x.re[k + 1][i];
+    });
+    const auto least_step = probe_fold<pairs>(
+        [&](int k, int i) {
+            const float step = power_of(x.at(k + 1, i) - x.at(k, i));
             return step > 0 ? step : INFINITY;
         },
         [](float a, float b) { return lesser(a, b); });
-    return m;
+    return per_lane([&](int i) {
+        return moments{ mean(i), variance[i], power_variance[i],
+                        sqrtf(power_of({ lag_re[i], lag_im[i] })), least_step[i] };
+    });
 }
 
 /// The noise beneath a signal of constant magnitude, from the second and fourth moments.
@@ -123,13 +135,16 @@ GPUDSP_STEP cfloat mean_of_lane(const lanes<moments>& parts, int lane)
 
 /// Pools the quiet ones among `usable`: the `rank`th quietest and those within `band`
 /// times its power.
-GPUDSP_STEP moments
-pool_quiet(const lanes<moments>& parts, lane_mask usable, int rank, float band)
+GPUDSP_STEP moments pool_quiet(const lanes<moments>& parts,
+                               lane_mask usable,
+                               int rank,
+                               float band)
 {
     rank = lesser(rank, (count_bits(usable) + 3) / 4);
     const auto within = [&](const lanes<float>& powers, float least, float most) {
-        return usable &
-               lanes_where([&](int i) { return powers[i] >= least && powers[i] <= most; });
+        return usable & lanes_where([&](int i) {
+                   return powers[i] >= least && powers[i] <= most;
+               });
     };
 
     // A slow carrier's parts lie on a circle, where a search for DC would pick an arc.
@@ -189,7 +204,8 @@ GPUDSP_STEP int64_t probe_start(int64_t frame, int lane, int64_t frame_length)
     hash = (hash ^ (hash >> 15)) * 0x85ebca6bU;
     const int64_t place = lane * choices + (hash >> 16) % choices;
     const int64_t places = frame_length / probe_samples;
-    return frame * frame_samples + place * places / (choices * lane_count) * probe_samples;
+    return frame * frame_samples +
+           place * places / (choices * lane_count) * probe_samples;
 }
 
 template <class Reader>
@@ -200,11 +216,20 @@ GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
     // A stream's last scrap would be a poor witness, unless it is all there is.
     if (length < (frame == 0 ? probe_samples : probe_samples * lane_count))
         return no_samples();
-    const auto probes = per_lane([&](int lane) {
-        cfloat samples[probe_samples];
-        reader.read(probe_start(frame, lane, length), samples);
-        return probe_moments(samples);
+    const auto starts =
+        per_lane([&](int lane) { return probe_start(frame, lane, length); });
+    each_lane([&](int lane) { reader.expect(starts[lane]); });
+    probe_set samples;
+    each_lane([&](int lane) {
+        cfloat own[probe_samples];
+        reader.read(starts[lane], own);
+        GPUDSP_UNROLL
+        for (int k = 0; k < probe_samples; ++k) {
+            samples.re[k][lane] = own[k].re;
+            samples.im[k][lane] = own[k].im;
+        }
     });
+    const auto probes = probe_moments(samples);
 
     auto [usable, constant] = sort_parts(probes);
     if (constant != 0) {
@@ -212,13 +237,15 @@ GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
         const moments silence = silence_of(probes, constant);
         const float quietest =
             least_over(usable, [&](int i) { return total_power(probes[i]); });
-        const int white = count_bits(usable & lanes_where([&](int i) {
-                                         return 2 * probes[i].coherence <
-                                                total_power(probes[i]);
-                                     }));
+        const int white =
+            count_bits(usable & lanes_where([&](int i) {
+                           return 2 * probes[i].coherence < total_power(probes[i]);
+                       }));
         const bool noisy = white >= 4 && 2 * white > count_bits(usable);
-        if (total_power(silence) <= quietest && !noisy)
-            usable &= lanes_where([&](int i) { return probes[i].variance <= faint_variance; });
+        if (total_power(silence) <= quietest && !noisy) {
+            const auto away = powers_about(probes, silence.mean);
+            usable &= lanes_where([&](int i) { return away[i] <= faint_power; });
+        }
         if (usable == 0)
             return silence;
     }
@@ -241,7 +268,7 @@ GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
     if (is_carrier(quiet))
         return { {}, noise_under_carrier(quiet) };
     // Noise below a converter's step shows as runs of one code and then another.
-    const float grain = is_finite_power(quiet.least_step) ? quiet.least_step / 3 : 0;
+    const float grain = is_finite_power(quiet.least_step) ? quiet.least_step / 2 : 0;
     return { quiet.mean, greater(quiet.variance, grain) };
 }
 

@@ -17,9 +17,9 @@ GPUDSP_STEP int order_of(const group_job& job, const pulse_record& record)
 GPUDSP_STEP bool is_well_formed(const group_job& job, int64_t number)
 {
     const pulse_record& record = job.records[number];
-    const bool in_order =
-        number == 0 || record.offset + record.length >=
-                           job.records[number - 1].offset + job.records[number - 1].length;
+    const bool in_order = number == 0 || record.offset + record.length >=
+                                             job.records[number - 1].offset +
+                                                 job.records[number - 1].length;
     return in_order && record.width > 0 && record.width <= longest_pulse &&
            record.lead + record.width <= record.length &&
            record.length <= 2 * longest_pulse && record.offset >= job.samples_begin &&
@@ -64,11 +64,13 @@ struct census_step {
         lane_mask left = lanes_where([&](int lane) { return orders[lane] >= 0; });
         while (left != 0) {
             const int order = orders.of(lowest_bit(left));
-            const lane_mask alike = lanes_where([&](int i) { return orders[i] == order; });
+            const lane_mask alike =
+                lanes_where([&](int i) { return orders[i] == order; });
             const int base = reserve_slots(&job.census->counts[order], count_bits(alike));
             each_lane([&](int lane) {
                 if (has_lane(alike, lane))
-                    job.ranks[first + lane] = base + count_bits(alike & ((1U << lane) - 1));
+                    job.ranks[first + lane] =
+                        base + count_bits(alike & ((1U << lane) - 1));
             });
             left &= ~alike;
         }

@@ -3,9 +3,9 @@
 
 // Marks each sample as set, kept or a break; see run_state.
 //
-// A fixed threshold judges each sample alone. One that follows the floor takes two passes:
-// the first finds segments of active cells and their levels, and the second cuts each
-// segment that reaches the threshold at half of its own amplitude.
+// A fixed threshold judges each sample alone. One that follows the floor takes two
+// passes: the first finds segments of active cells and their levels, and the second cuts
+// each segment that reaches the threshold at half of its own amplitude.
 
 #include "compute/lanes.h"
 #include "pulse/detector_job.h"
@@ -52,7 +52,8 @@ GPUDSP_STEP void mark_fixed(const detector_job& job, const Reader& reader, int64
     if (!marked)
         return;
     const auto store = [&](std::uint8_t* mask, float level) {
-        store_bits(job, mask, block, powers.at_least(per_lane([&](int) { return level; })));
+        store_bits(job, mask, block,
+                   powers.at_least(per_lane([&](int) { return level; })));
     };
     store(job.set, job.rules.on_power);
     if (job.keep != job.set)
@@ -74,7 +75,8 @@ struct block_cells {
 
     block_powers<Reader> powers;
     lane_mask active;
-    lanes<float> halo;   ///< powers in the cells on either side, where the block's are active
+    lanes<float>
+        halo; ///< powers in the cells on either side, where the block's are active
     lanes<float> levels; ///< each cell's mean with its stronger neighbour
 
     GPUDSP_STEP block_cells(const detector_job& job,
@@ -106,8 +108,8 @@ struct block_cells {
         }
         const auto earlier = from_lane_before(means, before);
         const auto later = from_lane_after(means, after);
-        levels =
-            per_lane([&](int i) { return (means[i] + greater(earlier[i], later[i])) / 2; });
+        levels = per_lane(
+            [&](int i) { return (means[i] + greater(earlier[i], later[i])) / 2; });
     }
 
     GPUDSP_STEP float level_in(lane_mask cells) const
@@ -120,16 +122,18 @@ template <class Reader>
 GPUDSP_STEP void
 summarise_block(const detector_job& job, const Reader& reader, int64_t block)
 {
-    const block_cells<Reader> cells(job, reader, block, job.floors[block / blocks_per_frame]);
+    const block_cells<Reader> cells(job, reader, block,
+                                    job.floors[block / blocks_per_frame]);
     lane_mask head = 0;
     lane_mask tail = 0;
     for (lane_mask rest = cells.active; rest != 0; rest &= ~tail) {
         tail = lowest_run(rest);
         head |= has_lane(tail, 0) ? tail : 0;
     }
-    const block_summary summary{ cells.level_in(head),
-                                 cells.level_in(has_lane(tail, lane_count - 1) ? tail : 0),
-                                 cells.level_in(all_lanes), cells.active };
+    const block_summary summary{
+        cells.level_in(head), cells.level_in(has_lane(tail, lane_count - 1) ? tail : 0),
+        cells.level_in(all_lanes), cells.active
+    };
     once([&] { job.summaries[block] = summary; });
 }
 

@@ -84,8 +84,10 @@ struct band {
 GPUDSP_STEP float to_db(float power) { return 10 * log10f(power); }
 
 template <class Reader, class Meter>
-GPUDSP_STEP void
-measure_levels(const measure_job& job, const Reader& reader, const Meter& meter, int64_t slot)
+GPUDSP_STEP void measure_levels(const measure_job& job,
+                                const Reader& reader,
+                                const Meter& meter,
+                                int64_t slot)
 {
     const pulse_batch& batch = job.batch;
     const int number = batch.members[slot];
@@ -103,7 +105,8 @@ measure_levels(const measure_job& job, const Reader& reader, const Meter& meter,
     uint32_t flags = record.flags;
     if (sums.largest_part >= 127.0F / 128)
         flags |= pulse_flag::clipped;
-    if (sums.count < static_cast<float>(pulse.width) || borders_nonfinite(pulse.first - 1) ||
+    if (sums.count < static_cast<float>(pulse.width) ||
+        borders_nonfinite(pulse.first - 1) ||
         borders_nonfinite(pulse.first + pulse.width))
         flags |= pulse_flag::nonfinite;
 
@@ -127,19 +130,21 @@ measure_levels(const measure_job& job, const Reader& reader, const Meter& meter,
                           flags };
 }
 
-/// Two steps of Aboutanios and Mulgrew's estimator, from the spectrum's peak.
+/// Aboutanios and Mulgrew's estimator. One step reaches the Cramer-Rao bound from a
+/// start within an eighth of 1/width, and a second is taken from one further off.
 template <class Meter>
 GPUDSP_STEP band tone_near(const Meter& meter, const pulse_span& pulse, double frequency)
 {
-    constexpr double turn = 0x1p32;
     const auto width = static_cast<float>(pulse.width);
     const float half_bin = tanf(pi / (2 * width));
     for (int pass = 0; pass < 2; ++pass) {
-        const auto step = static_cast<int64_t>(frequency * turn);
+        const auto step = static_cast<int64_t>(frequency * 0x1p32);
         const side_levels sides = meter.sides(pulse, static_cast<uint32_t>(step));
         const float sum = sides.above + sides.below;
         const float tilt = sum > 0 ? (sides.above - sides.below) / sum : 0;
-        frequency = static_cast<double>(step) / turn + atanf(tilt * half_bin) / pi;
+        frequency = static_cast<double>(step) * 0x1p-32 + atanf(tilt * half_bin) / pi;
+        if (fabsf(tilt) < 0.25F)
+            break;
     }
     constexpr float sinc_width_at_half_amplitude = 1.2067F;
     return { frequency, sinc_width_at_half_amplitude / width };
@@ -173,7 +178,7 @@ find_band(const Meter& meter, const pulse_span& pulse, const cfloat* spectrum, i
     if (pulse.width < 2 || !(peak.power > 0) || !is_finite_power(peak.total))
         return { NAN, NAN };
     const auto power_at = [&](int bin) { return power_of(spectrum[bin & (size - 1)]); };
-    const double bin_width = 1.0 / size;
+    const double bin_width = 1.0F / static_cast<float>(size);
 
     // A tone keeps 92% of its energy this near its peak, and 74% if it is hard-clipped.
     const int lobe = lesser((3 * size + pulse.width) / (2 * pulse.width), size / 2 - 1);
@@ -197,7 +202,12 @@ find_band(const Meter& meter, const pulse_span& pulse, const cfloat* spectrum, i
                      static_cast<float>((high - low) * bin_width) };
         }
     }
-    return tone_near(meter, pulse, peak.bin * bin_width);
+    // The vertex of a parabola through the peak and its neighbours.
+    const float below = sqrtf(power_at(peak.bin - 1));
+    const float above = sqrtf(power_at(peak.bin + 1));
+    const float curvature = 2 * sqrtf(peak.power) - below - above;
+    const double shift = curvature > 0 ? (above - below) / (2 * curvature) : 0;
+    return tone_near(meter, pulse, (peak.bin + shift) * bin_width);
 }
 
 template <class Meter>

@@ -5,8 +5,9 @@
 
 namespace gr::gpudsp {
 
-/// Each back end defines `with(reader, order, action)`, which calls `action` with the Meter
-/// for that FFT size. A Meter's `launch(queue, count, step)` runs a step for each pulse.
+/// Each back end defines `with(reader, order, action)`, which calls `action` with the
+/// Meter for that FFT size. A Meter's `launch(queue, count, step)` runs a step for each
+/// pulse.
 template <class Backend>
 struct meters;
 

@@ -32,7 +32,8 @@ void pulse_pairing::add_records(const pulse_record* records, int64_t count)
         d_first = 0;
         d_end = waiting;
     }
-    d_stream.copy(d_stores[d_current].data() + d_end, records, count * sizeof(pulse_record));
+    d_stream.copy(d_stores[d_current].data() + d_end, records,
+                  count * sizeof(pulse_record));
     d_end += count;
 }
 

@@ -24,7 +24,8 @@ public:
     void add_records(const pulse_record* records, int64_t count);
 
     /// Takes all the samples, and queues up to `room` PDWs. Returns how many.
-    int64_t advance(const void* samples, int64_t count, int64_t room, pdw* words, float* spectra);
+    int64_t
+    advance(const void* samples, int64_t count, int64_t room, pdw* words, float* spectra);
 
     /// Lets go of all but the latest `count` samples.
     void forget_samples(int64_t count);

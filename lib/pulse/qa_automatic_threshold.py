@@ -122,7 +122,9 @@ def test_a_recording_that_begins_with_zeros(zeros, device):
 
 
 @pytest.mark.parametrize("frequency", [0, 0.013])
-@pytest.mark.parametrize(("width", "interval"), [(10, 1000), (100, 301), (20_000, 50_000)])
+@pytest.mark.parametrize(
+    ("width", "interval"), [(10, 1000), (100, 301), (20_000, 50_000)]
+)
 def test_pulses_without_any_noise(width, interval, frequency, device):
     pulses = [(at, tone(width, frequency)) for at in range(500, 150_000, interval)]
     assert_finds(pulses, scene(200_000, pulses, rms=0), device, within=0)

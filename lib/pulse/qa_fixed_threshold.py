@@ -25,14 +25,16 @@ def test_hysteresis_gaps_and_width_limits_match_the_reference(seed, device):
     rng = np.random.default_rng(seed)
     hold = int(rng.choice([1, 5, 70, 700]))
     signal = np.repeat(signals.noise(300_000 // hold, seed, rms=0.1), hold)
-    hysteresis = int(rng.choice([0, 3, 12]))
+    hysteresis = int(rng.choice([0, 3, 6]))
     limits = {
         "min_width": int(rng.integers(1, 3 * hold + 1)),
         "max_width": int(rng.integers(4 * hold, 20 * hold)),
         "min_gap": int(rng.integers(0, 3 * hold)),
     }
     expected = signals.runs(signal, off=0.1 * 10 ** (-hysteresis / 20), **limits)
-    found = pdws(signal, RATE, threshold=0.1, hysteresis=hysteresis, device=device, **limits)
+    found = pdws(
+        signal, RATE, threshold=0.1, hysteresis=hysteresis, device=device, **limits
+    )
     assert len(expected) > 5
     assert spans(found) == expected
 

@@ -10,7 +10,9 @@ namespace gr::gpudsp {
 
 /// A fixed threshold ends a pulse where it falls below the off level. One that follows
 /// the floor ends it at half amplitude, where it also began.
-GPUDSP_HD int64_t pulse_end(const detection_rules& rules, const run_state& state, int64_t now)
+GPUDSP_HD int64_t pulse_end(const detection_rules& rules,
+                            const run_state& state,
+                            int64_t now)
 {
     if (rules.follows_floor)
         return state.set_end;
@@ -62,7 +64,7 @@ struct add_counts {
     }
 };
 
-GPUDSP_STEP uint64_t bits_below(int64_t count)
+GPUDSP_STEP uint64_t bits_below(int count)
 {
     if (count <= 0)
         return 0;
@@ -105,26 +107,41 @@ template <class Close>
 GPUDSP_STEP run_state
 walk_tile(const detector_job& job, int64_t tile, run_state state, Close close)
 {
-    const auto* set = reinterpret_cast<const uint64_t*>(job.set);
-    const auto* keep = reinterpret_cast<const uint64_t*>(job.keep);
-    const int64_t from = job.from.decided - job.origin;
-    const int64_t to = job.to.decided - job.origin;
-    const int64_t tile_end = lesser(to, (tile + 1) * tile_samples);
-    for (int64_t block = greater(tile * tile_samples, from) / block_samples;
-         block * block_samples < tile_end; ++block) {
-        const int64_t first = block * block_samples;
-        const block_marks marks = job.marks[block];
-        state.peak = greater(state.peak, marks.peak);
-        if (marks.marked == 0) {
-            note_break(state, job.origin + greater(first, from));
-            continue;
+    constexpr int blocks = tile_samples / block_samples;
+    const int64_t origin = job.origin + tile * tile_samples;
+    const auto from = static_cast<int>(greater<int64_t>(job.from.decided - origin, 0));
+    const auto to =
+        static_cast<int>(lesser<int64_t>(job.to.decided - origin, tile_samples));
+    const auto* set =
+        reinterpret_cast<const uint64_t*>(job.set) + tile * (tile_samples / 64);
+    const auto* keep =
+        reinterpret_cast<const uint64_t*>(job.keep) + tile * (tile_samples / 64);
+
+    // Listing the marked blocks first lets a warp's threads walk theirs side by side.
+    uint32_t marked = 0;
+    GPUDSP_UNROLL
+    for (int block = 0; block < blocks; ++block) {
+        if ((block + 1) * block_samples > from && block * block_samples < to) {
+            const block_marks marks = job.marks[tile * blocks + block];
+            state.peak = greater(state.peak, marks.peak);
+            marked |= marks.marked << block;
         }
-        for (int64_t word = first; word < first + block_samples; word += 64) {
+    }
+
+    int walked = from;
+    for (; marked != 0; marked &= marked - 1) {
+        const int first = lowest_bit(marked) * block_samples;
+        if (first > walked)
+            note_break(state, origin + walked);
+        walked = first + block_samples;
+        for (int word = first; word < walked; word += 64) {
             const uint64_t valid = bits_below(to - word) & ~bits_below(from - word);
-            walk_word(job.rules, job.origin + word, set[word / 64] & valid,
+            walk_word(job.rules, origin + word, set[word / 64] & valid,
                       ~keep[word / 64] & valid, state, close);
         }
     }
+    if (walked < to)
+        note_break(state, origin + walked);
     return state;
 }
 
@@ -143,7 +160,8 @@ struct pulse_collector {
             const int slack = job.rules.follows_floor ? 3 : 0;
             const bool truncated =
                 start <= slack || (job.last && end >= job.samples.end - slack);
-            const noise_floor floor = job.floors[start / frame_samples];
+            const noise_floor floor =
+                job.floors[floor_frame(job.rules, start / frame_samples)];
             const cfloat dc = job.rules.follows_floor ? floor.dc : cfloat{};
             job.records[counts.records] = {
                 start,
@@ -162,7 +180,8 @@ struct pulse_collector {
         counts.packed += length;
     }
 
-    /// Hands on the pieces of a pulse that more than fills them. Returns where it goes on.
+    /// Hands on the pieces of a pulse that more than fills them. Returns where it goes
+    /// on.
     GPUDSP_STEP int64_t add_full_pieces(int64_t start, int64_t end)
     {
         for (; end - start > longest_pulse; start += longest_pulse)
@@ -185,8 +204,9 @@ struct pulse_collector {
 
     GPUDSP_STEP void collect_tile(int64_t tile)
     {
-        walk_tile(job, tile, job.states[tile],
-                  [&](int64_t start, int64_t end) { close(start, end); });
+        if (job.states[tile + 1].start != job.states[tile].start)
+            walk_tile(job, tile, job.states[tile],
+                      [&](int64_t start, int64_t end) { close(start, end); });
     }
 
     /// Deals with the pulse that no later one has closed.

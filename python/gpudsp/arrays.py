@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from typing import Any
 
@@ -63,13 +64,14 @@ def _is_tensor(samples: Any) -> bool:
     return "torch" in sys.modules and isinstance(samples, sys.modules["torch"].Tensor)
 
 
-def _type_name(samples: Any) -> str:
-    return str(getattr(samples.dtype, "name", samples.dtype)).removeprefix("torch.")
+@functools.cache  # NumPy takes longer to name a type than the GPU to search a short array
+def _name_of(dtype: Any) -> str:
+    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
 
 
 def _contiguous(samples: Any) -> Any:
     """The array itself where the engines can read it, and otherwise a copy."""
-    name = _type_name(samples)
+    name = _name_of(samples.dtype)
     wanted = _NARROWED.get(name, name)
     if _is_tensor(samples):
         dtype = getattr(sys.modules["torch"], wanted)
@@ -88,7 +90,7 @@ def _on_host(samples: Any) -> np.ndarray[Any, Any]:
 
 
 def _checked_format(samples: Any, given: str | None) -> str:
-    name, shape = _type_name(samples), tuple(samples.shape)
+    name, shape = _name_of(samples.dtype), tuple(samples.shape)
     if name not in _PARTS:
         raise ParameterError(
             f"samples: cannot read an array of {name}; give complex numbers, or I and Q "

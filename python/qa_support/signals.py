@@ -49,7 +49,9 @@ def random_scene(count, seed=0, widths=(10, 400), gaps=(20, 2000)):
     rng, pulses, start = np.random.default_rng(seed), [], 100
     while start < count - widths[1] - 100:
         width = rng.integers(widths[0], widths[1] + 1)
-        pulses.append((start, tone(width, rng.uniform(-0.45, 0.45), rng.uniform(0.2, 0.9))))
+        pulses.append(
+            (start, tone(width, rng.uniform(-0.45, 0.45), rng.uniform(0.2, 0.9)))
+        )
         start += width + rng.integers(*gaps)
     return scene(count, pulses, seed)
 
@@ -81,7 +83,9 @@ def runs(signal, on=0.1, off=None, min_width=10, max_width=np.inf, min_gap=0):
 
 
 def spans(words):
-    return list(zip(words["start_sample"].tolist(), words["width_samples"].tolist(), strict=True))
+    return list(
+        zip(words["start_sample"].tolist(), words["width_samples"].tolist(), strict=True)
+    )
 
 
 def assert_same_pdws(first, second):

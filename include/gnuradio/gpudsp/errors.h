@@ -4,6 +4,7 @@
 #include <gnuradio/gpudsp/api.h>
 
 #include <stdexcept>
+#include <string>
 
 namespace gr::gpudsp {
 
@@ -25,7 +26,15 @@ public:
 class GPUDSP_API file_error : public error
 {
 public:
-    using error::error;
+    explicit file_error(const std::string& text, int code = 0) : error(text), d_code(code)
+    {
+    }
+
+    /// The system's errno, or 0.
+    int code() const { return d_code; }
+
+private:
+    int d_code;
 };
 
 /// A GPU that is absent, out of memory or has failed.

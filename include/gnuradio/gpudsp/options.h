@@ -12,8 +12,8 @@ struct device_options {
 
     static constexpr auto parameters()
     {
-        return std::tuple{ parameter{
-            "device", &device_options::device, "", "auto, cpu, cuda or cuda:N" } };
+        return std::tuple{ parameter{ "device", &device_options::device, "",
+                                      "auto, cpu, cuda or cuda:N" } };
     }
 };
 

@@ -135,7 +135,8 @@ std::vector<parameter_info> describe_options()
     const Options defaults;
     std::vector<parameter_info> rows;
     detail::for_each_parameter<Options>([&](const auto& row) {
-        rows.push_back({ row.name, text::show(defaults.*row.member), row.unit, row.help });
+        rows.push_back(
+            { row.name, text::show(defaults.*row.member), row.unit, row.help });
     });
     return rows;
 }
@@ -145,9 +146,7 @@ template <class Options>
 void set_option(Options& options, std::string_view name, std::string_view value)
 {
     bool found = false;
-    std::string known;
     detail::for_each_parameter<Options>([&](const auto& row) {
-        known.append(known.empty() ? "" : ", ").append(row.name);
         if (name != row.name)
             return;
         found = true;
@@ -157,9 +156,13 @@ void set_option(Options& options, std::string_view name, std::string_view value)
             throw parameter_error(std::string(name) + ": " + cause.what());
         }
     });
-    if (!found)
-        throw parameter_error("no parameter is named '" + std::string(name) +
-                              "'; the parameters are " + known);
+    if (found)
+        return;
+    std::string known;
+    for (const auto& row : describe_options<Options>())
+        known.append(known.empty() ? "" : ", ").append(row.name);
+    throw parameter_error("no parameter is named '" + std::string(name) +
+                          "'; the parameters are " + known);
 }
 
 /// Returns `options` if every setting is in its range.

@@ -26,7 +26,8 @@ struct extractor_files {
 };
 
 /// iq_source (with `recording`), pulse_detector, pulse_fft and pdw_sink (with `output`)
-/// in one block. Its output port carries the PDWs, and is optional with `output`.
+/// in one block. Its output port carries the PDWs, and may be left unconnected
+/// with `output`. With both files the block has no ports.
 class GPUDSP_API pdw_extractor : public gr::hier_block2
 {
 public:

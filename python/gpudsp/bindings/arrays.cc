@@ -18,10 +18,11 @@ struct pdw_bytes {
 pdw_bytes extract(const void* data, std::int64_t bytes, int gpu, const py::dict& settings)
 {
     const auto options = options_from<array_pdw_options>({}, settings);
-    const auto item_bytes =
-        static_cast<std::int64_t>(sample_bytes(options.format.value_or(sample_format::cf32)));
+    const auto item_bytes = static_cast<std::int64_t>(
+        sample_bytes(options.format.value_or(sample_format::cf32)));
     if (gpu >= 0 && reinterpret_cast<std::uintptr_t>(data) % item_bytes != 0)
-        throw parameter_error("samples: the device array starts within a sample; copy it");
+        throw parameter_error(
+            "samples: the device array starts within a sample; copy it");
     const py::gil_scoped_release unlocked;
     return { extract_pdws({ data, bytes / item_bytes, gpu }, options) };
 }
@@ -32,8 +33,9 @@ void bind_arrays(py::module_& module)
 {
     py::class_<pdw_bytes>(module, "PdwBytes", py::buffer_protocol())
         .def_buffer([](const pdw_bytes& self) {
-            return py::buffer_info(reinterpret_cast<std::uint8_t*>(self.words.data.get()),
-                                   static_cast<py::ssize_t>(self.words.count * sizeof(pdw)));
+            return py::buffer_info(
+                reinterpret_cast<std::uint8_t*>(self.words.data.get()),
+                static_cast<py::ssize_t>(self.words.count * sizeof(pdw)));
         });
 
     module.def("host_pdws", [](const py::buffer& samples, const py::dict& settings) {

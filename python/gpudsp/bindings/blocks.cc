@@ -18,8 +18,8 @@ auto block_class(py::module_& module, const char* name, std::string doc)
     using options = typename Block::options;
     doc += "\n\nKeywords:";
     for (const auto& row : describe_options<options>()) {
-        doc += "\n    " + row.name + (row.unit.empty() ? "" : " (" + row.unit + ")") + ": " +
-               row.help;
+        doc += "\n    " + row.name + (row.unit.empty() ? "" : " (" + row.unit + ")") +
+               ": " + row.help;
         if (!row.default_value.empty())
             doc += "; default " + row.default_value;
     }
@@ -52,7 +52,8 @@ void bind_blocks(py::module_& module)
                            "iq_source(path, ...): plays a raw IQ file, unconverted.")
         .def(py::init([](const std::filesystem::path& path, const py::args& ordered,
                          const py::kwargs& named) {
-                 return iq_source::make(path, options_from<iq_source::options>(ordered, named));
+                 return iq_source::make(path,
+                                        options_from<iq_source::options>(ordered, named));
              }),
              py::arg("path"))
         .def("format", [](const iq_source& self) { return text::show(self.format()); })
@@ -69,13 +70,15 @@ void bind_blocks(py::module_& module)
         .def(from_keywords<pulse_detector>())
         .def("statistics", &pulse_detector::statistics);
 
-    block_class<pulse_fft>(module, "pulse_fft",
-                           "Measures a detector's pulses. Outputs: PDWs, spectra in dBFS.")
+    block_class<pulse_fft>(
+        module, "pulse_fft",
+        "Measures a detector's pulses. Outputs: PDWs, spectra in dBFS.")
         .def(from_keywords<pulse_fft>());
 
     py::class_<pdw_sink, block, std::shared_ptr<pdw_sink>>(
         module, "pdw_sink", "pdw_sink(path): writes PDWs as CSV; - is standard output.")
-        .def(py::init([](const std::filesystem::path& path) { return pdw_sink::make(path); }),
+        .def(py::init(
+                 [](const std::filesystem::path& path) { return pdw_sink::make(path); }),
              py::arg("path"))
         .def("count", &pdw_sink::count, "Rows written so far.");
 
@@ -83,7 +86,8 @@ void bind_blocks(py::module_& module)
                                                 "From IQ to PDWs in one block.")
         .def(from_keywords<pdw_extractor>())
         .def(
-            "error", [](pdw_extractor& self) { return to_python(self.error()); }, error_doc)
+            "error", [](pdw_extractor& self) { return to_python(self.error()); },
+            error_doc)
         .def("device", &pdw_extractor::device)
         .def("statistics", &pdw_extractor::statistics);
 }

@@ -16,10 +16,12 @@ struct error_classes {
     py::handle device;
 } classes;
 
-py::handle add_class(py::module_& module, const char* name, const char* doc, py::handle bases)
+py::handle
+add_class(py::module_& module, const char* name, const char* doc, py::handle bases)
 {
     const std::string full_name = std::string("gnuradio.gpudsp.") + name;
-    PyObject* made = PyErr_NewExceptionWithDoc(full_name.c_str(), doc, bases.ptr(), nullptr);
+    PyObject* made =
+        PyErr_NewExceptionWithDoc(full_name.c_str(), doc, bases.ptr(), nullptr);
     if (made == nullptr)
         throw py::error_already_set();
     module.attr(name) = py::handle(made);
@@ -40,7 +42,12 @@ py::handle class_of(const std::exception& cause)
 py::object instance_of(const std::exception& cause)
 {
     // A message may quote a path that is not UTF-8.
-    return class_of(cause)(py::bytes(cause.what()).attr("decode")("utf-8", "replace"));
+    auto made =
+        class_of(cause)(py::bytes(cause.what()).attr("decode")("utf-8", "replace"));
+    if (const auto* failed = dynamic_cast<const file_error*>(&cause);
+        failed && failed->code() != 0)
+        made.attr("errno") = failed->code();
+    return made;
 }
 
 /// GRC's generated code never asks for errors, and must not then look successful.
@@ -51,7 +58,8 @@ void fail_if_errors_are_uncollected()
         try {
             std::rethrow_exception(cause);
         } catch (const std::exception& thrown) {
-            std::fprintf(stderr, "gpudsp: error in %s: %s\n", block.c_str(), thrown.what());
+            std::fprintf(stderr, "gpudsp: error in %s: %s\n", block.c_str(),
+                         thrown.what());
         }
     }
     if (!errors.empty()) {
@@ -75,7 +83,8 @@ py::object to_python(const std::exception_ptr& cause)
 
 void bind_errors(py::module_& module)
 {
-    classes.base = add_class(module, "Error", "Base of every gpudsp error.", PyExc_Exception);
+    classes.base =
+        add_class(module, "Error", "Base of every gpudsp error.", PyExc_Exception);
     const auto also = [](PyObject* builtin) {
         return py::make_tuple(classes.base, py::handle(builtin));
     };
@@ -98,15 +107,16 @@ void bind_errors(py::module_& module)
     });
 
     module.def("error_count", &error_count);
-    module.def("collect_errors", [](const std::set<std::string>& blocks, std::uint64_t since) {
-        const auto wanted = [&](const uncollected_error& kept) {
-            return kept.number >= since && blocks.count(kept.block) > 0;
-        };
-        py::list found;
-        for (const auto& kept : collect_errors(wanted))
-            found.append(to_python(kept.cause));
-        return found;
-    });
+    module.def("collect_errors",
+               [](const std::set<std::string>& blocks, std::uint64_t since) {
+                   const auto wanted = [&](const uncollected_error& kept) {
+                       return kept.number >= since && blocks.count(kept.block) > 0;
+                   };
+                   py::list found;
+                   for (const auto& kept : collect_errors(wanted))
+                       found.append(to_python(kept.cause));
+                   return found;
+               });
     Py_AtExit(fail_if_errors_are_uncollected);
 }
 

@@ -6,9 +6,11 @@ namespace gr::gpudsp::bindings {
 std::string text_of(const py::handle& value)
 {
     // Through the file system's encoding, so that any path survives.
-    const auto encode = py::module_::import("os").attr("fsencode");
-    const bool is_path = py::isinstance<py::bytes>(value) || py::hasattr(value, "__fspath__");
-    return py::bytes(is_path ? encode(value) : encode(py::str(value)));
+    const bool is_path =
+        py::isinstance<py::bytes>(value) || py::hasattr(value, "__fspath__");
+    const auto text =
+        is_path ? py::reinterpret_borrow<py::object>(value) : py::str(value);
+    return text.cast<std::filesystem::path>();
 }
 
 } // namespace gr::gpudsp::bindings

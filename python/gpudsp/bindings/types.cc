@@ -27,8 +27,8 @@ public:
     {
         using namespace py::literals;
         return py::module_::import("numpy").attr("dtype")(
-            py::dict("names"_a = d_names, "formats"_a = d_formats, "offsets"_a = d_offsets,
-                     "itemsize"_a = sizeof(Record)));
+            py::dict("names"_a = d_names, "formats"_a = d_formats,
+                     "offsets"_a = d_offsets, "itemsize"_a = sizeof(Record)));
     }
 
 private:
@@ -43,17 +43,18 @@ void bind_records(py::module_& module)
     for_each_pdw_number([&](const char* name, auto member) { words.add(name, member); });
     module.attr("pdw_dtype") = words.add("flags", &pdw::flags).dtype();
 
-    module.attr("pulse_record_dtype") = record_layout<pulse_record>()
-                                            .add("start_sample", &pulse_record::start_sample)
-                                            .add("offset", &pulse_record::offset)
-                                            .add("length", &pulse_record::length)
-                                            .add("width", &pulse_record::width)
-                                            .add("lead", &pulse_record::lead)
-                                            .add("flags", &pulse_record::flags)
-                                            .add("noise_power", &pulse_record::noise_power)
-                                            .add("dc_i", &pulse_record::dc_i)
-                                            .add("dc_q", &pulse_record::dc_q)
-                                            .dtype();
+    module.attr("pulse_record_dtype") =
+        record_layout<pulse_record>()
+            .add("start_sample", &pulse_record::start_sample)
+            .add("offset", &pulse_record::offset)
+            .add("length", &pulse_record::length)
+            .add("width", &pulse_record::width)
+            .add("lead", &pulse_record::lead)
+            .add("flags", &pulse_record::flags)
+            .add("noise_power", &pulse_record::noise_power)
+            .add("dc_i", &pulse_record::dc_i)
+            .add("dc_q", &pulse_record::dc_q)
+            .dtype();
 
     module.attr("LONGEST_PULSE") = longest_pulse;
     module.attr("CLIPPED") = pulse_flag::clipped;
@@ -98,8 +99,9 @@ void bind_types(py::module_& module)
         .def_readonly("description", &device_info::description)
         .def_readonly("problem", &device_info::problem);
 
-    module.def("devices", &list_devices,
-               "The CPU and every NVIDIA GPU. `problem` is empty for those that can be used.");
+    module.def(
+        "devices", &list_devices,
+        "The CPU and every NVIDIA GPU. `problem` is empty for those that can be used.");
     module.def("resources_used", &resources_used,
                "How often this process has asked for working memory or planned an FFT.");
     module.def(

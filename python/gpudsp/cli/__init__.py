@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import re
 import signal
 import sys
@@ -28,10 +29,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     # GNU Radio logs to standard output, where the PDWs go. The commands say it all.
     gr.logging().set_default_level(gr.log_levels.off)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         return int(given.run(given))
     except Error as error:
+        if isinstance(error, OSError) and error.errno == errno.EPIPE:
+            return 128 + signal.SIGPIPE  # quietly, as any command does before `head`
         print(f"gpudsp: error: {error}", file=sys.stderr)
         return 2 if isinstance(error, ParameterError) else 1
     except KeyboardInterrupt:
@@ -42,7 +44,11 @@ def _with_negatives_joined(arguments: Sequence[str]) -> list[str]:
     """argparse would take the -20dBFS in `--threshold -20dBFS` for a flag."""
     joined: list[str] = []
     for argument in arguments:
-        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-\.?\d", argument):
+        if (
+            joined
+            and re.fullmatch(r"--[\w-]+", joined[-1])
+            and re.match(r"-\.?\d", argument)
+        ):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

@@ -1,0 +1,93 @@
+id: gpudsp_pdw_extractor
+label: PDW Extractor
+category: '[GPU DSP]'
+flags: [python]
+
+parameters:
+- id: sample_rate
+  label: Sample Rate
+  dtype: real
+  default: samp_rate
+- id: center
+  label: Center Frequency
+  dtype: real
+  default: '0'
+- id: format
+  label: Format
+  dtype: enum
+  default: cf32
+  options: [sc16q11, cs16, cs8, cu8, cf32]
+  option_labels: [SC16 Q11 (bladeRF), CS16, CS8 (HackRF), CU8 (RTL-SDR), Complex float]
+  option_attributes:
+    port: [sc16, sc16, sc8, sc8, complex]
+- id: threshold
+  label: Threshold
+  dtype: raw
+  default: "'auto'"
+- id: hysteresis
+  label: Hysteresis (dB)
+  dtype: raw
+  default: "'auto'"
+  hide: part
+- id: min_width
+  label: Min Width
+  dtype: raw
+  default: '4'
+- id: max_width
+  label: Max Width
+  dtype: raw
+  default: None
+  hide: part
+- id: min_gap
+  label: Min Gap
+  dtype: raw
+  default: '0'
+  hide: part
+- id: output
+  label: CSV File
+  dtype: file_save
+  default: ''
+- id: device
+  label: Device
+  dtype: string
+  default: auto
+  options: [auto, cpu, cuda]
+  hide: part
+
+inputs:
+- label: iq
+  dtype: ${ format.port }
+
+outputs:
+- label: pdws
+  dtype: byte
+  vlen: 64
+  optional: true
+
+asserts:
+- ${ sample_rate > 0 }
+
+templates:
+  imports: from gnuradio import gpudsp
+  make: |-
+    gpudsp.pdw_extractor(
+        sample_rate=${sample_rate},
+        center=${center},
+        format='${format}',
+        threshold=${threshold},
+        hysteresis=${hysteresis},
+        min_width=${min_width},
+        max_width=${max_width},
+        min_gap=${min_gap},
+        output=${output},
+        device=${device})
+
+documentation: |-
+  From IQ to pulse descriptor words in one block. Name a CSV file, connect the output,
+  or both.
+
+  Threshold is a magnitude (0.1), a level ('-20dBFS'), a height above the noise floor
+  ('12dB') or 'auto'. Widths and gaps are samples (10) or times ('1us'). Put values
+  that have a unit in quotes.
+
+file_format: 1
