@@ -19,6 +19,8 @@ _WARPS = 4
 
 _KERNELS = cp.RawModule(
     code=r"""
+__device__ long long first_index() { return 1LL * blockIdx.x * blockDim.x + threadIdx.x; }
+
 __device__ bool loud(const short2* iq, long long n, long long at, int least) {
     if (at < 0 || at >= n) return false;
     const short2 x = iq[at];
@@ -32,15 +34,14 @@ __device__ float warp_sum(float value) {
 
 extern "C" __global__ void changes(const short2* iq, long long n, int least, bool* out) {
     const long long stride = 1LL * gridDim.x * blockDim.x;
-    for (long long at = 1LL * blockIdx.x * blockDim.x + threadIdx.x; at <= n; at += stride)
+    for (long long at = first_index(); at <= n; at += stride)
         out[at] = loud(iq, n, at, least) ^ loud(iq, n, at - 1, least);
 }
 
 extern "C" __global__ void pad(const short2* iq, const longlong2* spans, int order,
                                long long points, float2* frames) {
     const long long stride = 1LL * gridDim.x * blockDim.x;
-    for (long long at = 1LL * blockIdx.x * blockDim.x + threadIdx.x; at < points;
-         at += stride) {
+    for (long long at = first_index(); at < points; at += stride) {
         const longlong2 span = spans[at >> order];
         const long long from = span.x + (at & ((1 << order) - 1));
         const short2 x = from < span.y ? iq[from] : make_short2(0, 0);
@@ -52,7 +53,7 @@ extern "C" __global__ void pad(const short2* iq, const longlong2* spans, int ord
 extern "C" __global__ void describe(const short2* iq, const longlong2* spans, int count,
                                     const float2* spectra, int order, int refinements,
                                     float2* out) {
-    const int pulse = (blockIdx.x * blockDim.x + threadIdx.x) / 32, lane = threadIdx.x % 32;
+    const int pulse = first_index() / 32, lane = threadIdx.x % 32;
     if (pulse >= count) return;
     const short2* own = iq + spans[pulse].x;
     const int width = spans[pulse].y - spans[pulse].x, size = 1 << order;

@@ -24,7 +24,9 @@ def snippets():
 def test_snippet(command, tmp_path):
     maker = [sys.executable, ROOT / "examples" / "make_capture.py", "capture.sc16q11"]
     subprocess.run(maker, cwd=tmp_path, check=True)
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True, check=False
+    )
     assert result.returncode == 0, result.stderr
     assert "no pulses" not in result.stderr
     assert "[]" not in result.stdout

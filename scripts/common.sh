@@ -73,8 +73,9 @@ build_module() {
         # shellcheck disable=SC2086 # CMAKE_ARGS is a list of words
         cmake -S "$root" -B "$build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" ${CMAKE_ARGS:-} >&2
         echo "$setup" >"$build/setup"
+        cmake --build "$build" >&2 # the first build is long, so it shows its progress
     fi
-    cmake --build "$build" -- --quiet >&2
+    cmake --build "$build" -- --quiet | sed '/^ninja: no work to do/d' >&2
     # shellcheck disable=SC1091 # made by CMake
     . "$build/env.sh"
 }

@@ -127,7 +127,8 @@ def test_an_error_that_nobody_collects_fails_the_process(ending, status, recordi
     result = run_python(
         f"""
         from gnuradio import gpudsp, gr
-        extractor = gpudsp.pdw_extractor(1e6, recording={str(recording)!r}, output="/dev/full")
+        recording = {str(recording)!r}
+        extractor = gpudsp.pdw_extractor(1e6, recording=recording, output="/dev/full")
         top_block = gr.top_block()
         top_block.connect(extractor)
         top_block.run()

@@ -29,7 +29,7 @@ def run(top_block: gr.top_block, *, poll: Callable[[], object] | None = None) ->
         ended.set()
 
     threading.Thread(target=wait, daemon=True).start()
-    errors = []
+    errors: list[Exception] = []
     try:
         while not errors and not ended.wait(_POLL_SECONDS):
             errors = _native.collect_errors(blocks, earlier_errors)

@@ -12,7 +12,7 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser(
         "bench",
         help="time this module beside CuPy and stock GNU Radio",
-        description="Time this module beside its peers. The array rows need CuPy and a GPU.",
+        description="Time this module beside its peers. The array rows need CuPy.",
     )
     parser.add_argument("--only", choices=("arrays", "flowgraphs"), help="run one part")
     parser.add_argument(

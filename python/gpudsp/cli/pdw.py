@@ -32,8 +32,8 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser(
         "pdw",
         help="find and measure the pulses in a recording",
-        description="Find and measure the pulses in a raw IQ recording. --rate is needed, "
-        "and so is --format unless the file's extension names it.",
+        description="Find and measure the pulses in a raw IQ recording. --rate is "
+        "needed, and so is --format unless the file's extension names it.",
     )
     parser.add_argument("file", metavar="FILE", help="a raw IQ recording")
     parser.add_argument(
@@ -98,10 +98,10 @@ class Extraction:
 def run(given: argparse.Namespace) -> int:
     with errors_naming_flags(given):
         job = Extraction(given)
-    if job.source.trailing_bytes():
+    if trailing := job.source.trailing_bytes():
         _say(
-            f"warning: the file ends with a partial sample of {job.source.trailing_bytes()} "
-            "byte(s), which is left out; check --format"
+            f"warning: the file ends with a partial sample of {trailing} byte(s), which "
+            "is left out; check --format"
         )
     rows_share_terminal = given.output == "-" and sys.stdout.isatty()
     began = time.perf_counter()
@@ -145,7 +145,8 @@ def _summarise(job: Extraction, rate: float, seconds: float) -> None:
     if seen.samples == 0:
         return
     _say(
-        f"noise floor {_level(seen.floor_dbfs)}, threshold {_level(seen.threshold_dbfs)}, "
+        f"noise floor {_level(seen.floor_dbfs)}, "
+        f"threshold {_level(seen.threshold_dbfs)}, "
         f"strongest level {_level(seen.strongest_dbfs)}"
     )
     if seen.too_short:
