@@ -60,6 +60,13 @@ public:
     /// Holds later work back until `point`, which belongs to the same device.
     virtual void wait(const event_ptr& point) = 0;
 
+    /// Holds later work back until what `other` has queued so far is done.
+    void follow(stream& other)
+    {
+        if (&other != this)
+            wait(other.record());
+    }
+
     virtual void synchronize() = 0;
 
     /// synchronize() for destructors. A device that has failed runs nothing more.

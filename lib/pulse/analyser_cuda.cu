@@ -93,15 +93,24 @@ __device__ cfloat multiply_add(cfloat a, cfloat b, cfloat c)
              fmaf(a.re, b.im, fmaf(a.im, b.re, c.im)) };
 }
 
+template <class Step>
+struct backwards {
+    Step step;
+    int64_t last;
+
+    __device__ void operator()(int64_t index) const { step(last - index); }
+};
+
 /// The loops over one pulse, shared by part of a warp, a warp or a block.
 template <class Reader, int Threads>
 struct cuda_meter {
     Reader reader;
 
+    /// cuFFT works forwards, so each pass begins on the frames that are still in cache.
     template <class Step>
     static void launch(stream& queue, int64_t count, const Step& step)
     {
-        cuda_launcher::groups<Threads>(queue, 0, count, step);
+        cuda_launcher::groups<Threads>(queue, 0, count, backwards<Step>{ step, count - 1 });
     }
 
     static __device__ int rank() { return static_cast<int>(threadIdx.x) % Threads; }

@@ -44,8 +44,8 @@ array_feed::array_feed(stream& queue, const sample_array& array, std::size_t ite
     d_batches = std::max<int64_t>(ceil_div(array.count, d_batch_items), 1);
 
     if (resident) {
-        if (array.gpu >= 0 && &queue != &entry_stream(array.gpu))
-            queue.wait(entry_stream(array.gpu).record());
+        if (array.gpu >= 0)
+            queue.follow(entry_stream(array.gpu));
         return;
     }
     d_slots.reserve(std::min<int64_t>(d_batches, depth) * d_batch_items * d_item_bytes);
@@ -84,7 +84,7 @@ void array_feed::upload(int64_t batch_number)
     if (batch_number >= d_batches)
         return;
     if (batch_number >= depth)
-        d_link->wait(d_stream.record()); // the slot's earlier batch is still being read
+        d_link->follow(d_stream); // the slot's earlier batch is still being read
     char* slot = slot_of(batch_number);
     const int64_t bytes = items_in(batch_number) * d_item_bytes;
     if (d_prefetcher) {

@@ -11,6 +11,9 @@ namespace {
 /// How far the decisions can trail the input.
 constexpr int64_t lag_frames = least_floor_frames + 2;
 
+/// Below this, ordering a second stream costs more than its overlap saves.
+constexpr int64_t least_batch_for_two_streams = 1 << 22;
+
 template <class T>
 recent<T> reserve_recent(buffer<T>& store, int64_t least)
 {
@@ -41,6 +44,8 @@ detector::detector(stream& queue,
         d_job.summaries = reserve_recent(d_summaries, (frames + 1) * blocks_per_frame);
     reserve_scratch(frames * (frame_samples / tile_samples));
     d_job.report = d_report.on_device();
+    if (!rules.follows_floor && largest_batch >= least_batch_for_two_streams)
+        d_aside = queue.owner().make_stream();
 
     // Enough for any batch of ordinary pulses. Denser ones double it a few times.
     const int64_t usual_batch = std::min<int64_t>(largest_batch, 1 << 22);
@@ -90,8 +95,9 @@ void detector::begin(const void* samples, int64_t count, bool last)
         return;
     d_job.origin = d_job.from.decided / tile_samples * tile_samples;
     d_job.tiles = ceil_div(d_job.to.decided - d_job.origin, tile_samples);
-    with_loops<detector_loops>(
-        d_stream, [&](auto loops) { loops.search(d_stream, d_job, d_scan_scratch); });
+    with_loops<detector_loops>(d_stream, [&](auto loops) {
+        loops.search(d_stream, d_aside ? *d_aside : d_stream, d_job, d_scan_scratch);
+    });
     d_report.request();
 }
 

@@ -63,6 +63,7 @@ private:
     buffer<pulse_record> d_records{ d_stream };
     buffer<cfloat> d_packed{ d_stream };
     readback<detector_report> d_report{ d_stream };
+    std::unique_ptr<stream> d_aside; ///< last, so that it settles before the memory goes
 };
 
 } // namespace gr::gpudsp

@@ -131,8 +131,10 @@ struct detector_job {
 
 template <class Backend>
 struct detector_loops {
-    /// Everything up to the report.
-    static void search(stream& queue, const detector_job& job, buffer<char>& scratch);
+    /// Everything up to the report. The floors are worked out on `aside`, which is
+    /// `queue` itself unless the marks do not need them.
+    static void
+    search(stream& queue, stream& aside, const detector_job& job, buffer<char>& scratch);
 
     /// Writes the records and the packed samples that the report counted.
     static void emit(stream& queue, const detector_job& job, const pulse_counts& counts);

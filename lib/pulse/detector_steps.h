@@ -135,11 +135,13 @@ struct pack_step {
 
 template <class Backend>
 void detector_loops<Backend>::search(stream& queue,
+                                     stream& aside,
                                      const detector_job& job,
                                      buffer<char>& scratch)
 {
     const detector_progress& from = job.from;
     const detector_progress& to = job.to;
+    aside.follow(queue);
     Backend::with(job.samples, [&](auto reader) {
         using reader_type = decltype(reader);
         // First, so that on the CPU the scattered probes find their samples in cache.
@@ -147,9 +149,9 @@ void detector_loops<Backend>::search(stream& queue,
             Backend::teams(queue, from.decided / block_samples,
                            ceil_div(to.decided, block_samples),
                            mark_step<marking::fixed, reader_type>{ job, reader });
-        Backend::teams(queue, from.profiled, to.profiled,
+        Backend::teams(aside, from.profiled, to.profiled,
                        profile_step<reader_type>{ job, reader });
-        Backend::teams(queue, from.floored, to.floored, floor_step{ job });
+        Backend::teams(aside, from.floored, to.floored, floor_step{ job });
         if (job.rules.follows_floor) {
             Backend::teams(queue, from.summarised * blocks_per_frame,
                            lesser(to.summarised * blocks_per_frame,
@@ -167,6 +169,7 @@ void detector_loops<Backend>::search(stream& queue,
                   scratch);
     Backend::threads(queue, 0, entries, count_step{ job });
     Backend::scan(queue, job.counts, entries, pulse_counts{}, add_counts{}, scratch);
+    queue.follow(aside);
     Backend::threads(queue, 0, 1, report_step{ job });
 }
 

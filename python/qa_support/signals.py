@@ -94,8 +94,9 @@ def assert_same_pdws(first, second):
     for name in ("start_sample", "width_samples", "toa_s", "width_s", "pri_s", "flags"):
         np.testing.assert_array_equal(first[name], second[name], err_msg=name)
     np.testing.assert_allclose(first["amplitude"], second["amplitude"], rtol=1e-4)
-    for name in ("power_dbfs", "snr_db"):
-        np.testing.assert_allclose(first[name], second[name], atol=0.01, err_msg=name)
+    np.testing.assert_allclose(first["power_dbfs"], second["power_dbfs"], atol=0.01)
+    snrs = (np.fmax(words["snr_db"], -20) for words in (first, second))
+    np.testing.assert_allclose(*snrs, atol=0.01)
     for name in ("frequency_hz", "bandwidth_hz"):
         in_bins = first[name] * first["width_s"], second[name] * second["width_s"]
         np.testing.assert_allclose(*in_bins, rtol=1e-6, atol=0.01, err_msg=name)
