@@ -40,6 +40,7 @@ detection_rules make_rules(const detection_options& options, const rate_options&
     detection_rules rules{};
     const level threshold = options.threshold.value_or(automatic_threshold);
     rules.follows_floor = threshold.kind == level::unit::db_above_floor;
+    rules.automatic = !options.threshold;
     if (rules.follows_floor) {
         const double hysteresis = options.hysteresis.value_or(std::clamp(
             threshold.value - least_automatic_off_db, 0.0, automatic_hysteresis_db));

@@ -23,6 +23,7 @@ constexpr int guard_samples = 8;
 /// Detection options in the units that the steps use.
 struct detection_rules {
     bool follows_floor;
+    bool automatic;  ///< the threshold also rises in narrow-band noise and with drift
     float on_power;  ///< absolute, or a multiple of the floor
     float off_power; ///< likewise
     int64_t min_width;

@@ -11,14 +11,14 @@ template <>
 class block_powers<host_reader>
 {
 public:
-    block_powers(const host_reader& reader, int64_t first, cfloat dc, bool finite_only)
+    block_powers(const host_reader& reader, int64_t first, cfloat dc, bool sound_only)
     {
         if (reader.view.holds_together(first, block_samples) &&
-            read_in_place(reader.view, first, dc, finite_only))
+            read_in_place(reader.view, first, dc, sound_only))
             return;
         alignas(64) cfloat samples[block_samples];
         reader.read(first, samples);
-        d_peak = simd::block_power(samples, dc, finite_only, d_powers);
+        d_peak = simd::block_power(samples, dc, sound_only, d_powers);
         if (const int64_t held = reader.view.end - first; held < block_samples)
             std::fill(d_powers + held, d_powers + block_samples, 0.0F);
     }
@@ -31,6 +31,11 @@ public:
             [&](int cell) { return cell_mean(&d_powers[cell * cell_samples]); });
     }
 
+    lanes<float> sample(int k) const
+    {
+        return per_lane([&](int cell) { return d_powers[cell * cell_samples + k]; });
+    }
+
     lanes<uint32_t> at_least(const lanes<float>& levels) const
     {
         lanes<uint32_t> bits;
@@ -41,7 +46,7 @@ public:
 private:
     /// Returns false for a format that has to be converted first.
     bool
-    read_in_place(const sample_view& view, int64_t first, cfloat dc, bool finite_only)
+    read_in_place(const sample_view& view, int64_t first, cfloat dc, bool sound_only)
     {
         return with_codec(view.format, [&](auto codec) {
             using part = typename decltype(codec)::part;
@@ -55,10 +60,10 @@ private:
 
             if constexpr (std::is_same_v<part, std::int16_t>)
                 d_peak = simd::block_power_of_shorts(reinterpret_cast<const part*>(from),
-                                                     1 / codec.full_scale, dc, d_powers);
+                                                     1 / codec.full_scale, dc, sound_only, d_powers);
             else if constexpr (std::is_same_v<part, float>)
                 d_peak = simd::block_power(reinterpret_cast<const cfloat*>(from), dc,
-                                           finite_only, d_powers);
+                                           sound_only, d_powers);
             return sizeof(part) > 1;
         });
     }

@@ -11,24 +11,21 @@ public:
     __device__ block_powers(const cuda_reader<Codec>& reader,
                             int64_t block_first,
                             cfloat dc,
-                            bool finite_only)
+                            bool sound_only)
     {
         const int64_t first = block_first + this_lane() * cell_samples;
         cfloat samples[cell_samples];
         reader.read(first, samples);
         GPUDSP_UNROLL
         for (int k = 0; k < cell_samples; ++k)
-            d_powers[k] = power_of(samples[k] - dc);
-        if (!finite_only)
-            return;
-        constexpr bool always_finite = std::is_integral_v<typename Codec::part>;
-        if (always_finite && block_first + block_samples <= reader.view.end)
+            d_powers[k] = sound_only ? sound_power(samples[k], dc) : power_of(samples[k] - dc);
+        if (!sound_only || block_first + block_samples <= reader.view.end)
             return;
         const auto held =
             static_cast<int>(lesser<int64_t>(reader.view.end - first, cell_samples));
         GPUDSP_UNROLL
         for (int k = 0; k < cell_samples; ++k)
-            if (k >= held || !is_finite_power(d_powers[k]))
+            if (k >= held)
                 d_powers[k] = 0;
     }
 
@@ -42,6 +39,8 @@ public:
     }
 
     __device__ lanes<float> cell_means() const { return { cell_mean(d_powers) }; }
+
+    __device__ lanes<float> sample(int k) const { return { d_powers[k] }; }
 
     __device__ lanes<uint32_t> at_least(const lanes<float>& levels) const
     {

@@ -31,13 +31,14 @@ struct moments {
     cfloat mean;
     float variance;       ///< about the mean; 0 for digital silence, NaN for no samples
     float power_variance; ///< of the squared magnitude
-    float coherence;      ///< magnitude of the correlation between neighbours
+    float incoherence;    ///< the power less the correlation between neighbours
     float least_step;     ///< the smallest squared change between neighbours, above 0
 };
 
 struct noise_floor {
     cfloat dc;
     float power; ///< 0 for digital silence, NaN where unknown
+    float margin; ///< thresholds count from this multiple of the power
 };
 
 /// A block's levels, each the highest mean power of two neighbouring cells.
@@ -82,7 +83,7 @@ struct detector_carry {
 struct detector_report {
     detector_carry carry;
     pulse_counts counts;
-    float floor_power;
+    noise_floor floor;
 };
 
 /// Entries for the latest frames or blocks, by absolute index.

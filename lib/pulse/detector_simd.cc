@@ -42,7 +42,7 @@ struct short_loader {
 };
 
 template <class Loader>
-HWY_INLINE float powers_from(Loader loader, cfloat dc, bool finite_only, float* powers)
+HWY_INLINE float powers_from(Loader loader, cfloat dc, bool sound_only, float* powers)
 {
     const floats d;
     auto peak = hn::Zero(d);
@@ -51,12 +51,13 @@ HWY_INLINE float powers_from(Loader loader, cfloat dc, bool finite_only, float* 
         vector re;
         vector im;
         loader.load(k, re, im);
+        const auto padding = hn::Eq(hn::Or(re, im), hn::Zero(d));
         re = hn::Sub(re, hn::Set(d, dc.re));
         im = hn::Sub(im, hn::Set(d, dc.im));
         // Not fused, so that every instruction set and the GPU round alike.
         auto power = hn::Add(hn::Mul(re, re), hn::Mul(im, im));
-        if (finite_only)
-            power = hn::IfThenElseZero(hn::Le(power, hn::Set(d, FLT_MAX)), power);
+        if (sound_only)
+            power = hn::IfThenElseZero(hn::AndNot(padding, hn::Le(power, hn::Set(d, FLT_MAX))), power);
         hn::StoreU(power, d, powers + k);
         // Two maxima in turn, so that each has time to finish.
         const auto higher = hn::IfThenElse(hn::Gt(power, peak), power, peak);
@@ -66,17 +67,17 @@ HWY_INLINE float powers_from(Loader loader, cfloat dc, bool finite_only, float* 
     return hn::GetLane(hn::MaxOfLanes(d, hn::Max(peak, other_peak)));
 }
 
-float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
+float block_power(const cfloat* samples, cfloat dc, bool sound_only, float* powers)
 {
-    return powers_from(float_loader{ samples }, dc, finite_only, powers);
+    return powers_from(float_loader{ samples }, dc, sound_only, powers);
 }
 
 float block_power_of_shorts(const std::int16_t* parts,
                             float scale,
-                            cfloat dc,
+                            cfloat dc, bool sound_only,
                             float* powers)
 {
-    return powers_from(short_loader{ parts, scale }, dc, false, powers);
+    return powers_from(short_loader{ parts, scale }, dc, sound_only, powers);
 }
 
 void cell_bits(const float* powers, const float* levels, uint32_t* bits)
@@ -105,15 +106,15 @@ HWY_EXPORT(cell_bits);
 
 float block_power_of_shorts(const std::int16_t* parts,
                             float scale,
-                            cfloat dc,
+                            cfloat dc, bool sound_only,
                             float* powers)
 {
-    return HWY_DYNAMIC_DISPATCH(block_power_of_shorts)(parts, scale, dc, powers);
+    return HWY_DYNAMIC_DISPATCH(block_power_of_shorts)(parts, scale, dc, sound_only, powers);
 }
 
-float block_power(const cfloat* samples, cfloat dc, bool finite_only, float* powers)
+float block_power(const cfloat* samples, cfloat dc, bool sound_only, float* powers)
 {
-    return HWY_DYNAMIC_DISPATCH(block_power)(samples, dc, finite_only, powers);
+    return HWY_DYNAMIC_DISPATCH(block_power)(samples, dc, sound_only, powers);
 }
 
 void cell_bits(const float* powers, const float* levels, uint32_t* bits)

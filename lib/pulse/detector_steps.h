@@ -86,8 +86,8 @@ struct report_step {
         const detector_carry carry = collector.collect_rest();
         *job.report = { carry, collector.counts,
                         job.to.floored > 0
-                            ? job.floors[floor_frame(job.rules, job.to.floored - 1)].power
-                            : NAN };
+                            ? job.floors[floor_frame(job.rules, job.to.floored - 1)]
+                            : noise_floor{ {}, NAN, 1 } };
     }
 };
 

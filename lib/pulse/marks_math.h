@@ -15,12 +15,20 @@ namespace gr::gpudsp {
 /// The powers of one block's samples, a cell to a lane, and 0 outside the stream.
 /// Each back end defines it for its reader, with these members:
 ///
-///     block_powers(reader, first sample, dc, whether NaN and infinity count as 0)
+///     block_powers(reader, first sample, dc, whether to apply sound_power())
 ///     float peak()
 ///     lanes<float> cell_means()
+///     lanes<float> sample(k)                           each cell's kth power
 ///     lanes<uint32_t> at_least(lanes<float> levels)    a bit for each sample
 template <class Reader>
 class block_powers;
+
+/// The power about `dc`, or 0 for a sample that is NaN, infinite or padding.
+GPUDSP_STEP float sound_power(cfloat sample, cfloat dc)
+{
+    const float power = power_of(sample - dc);
+    return is_finite_power(power) && (sample.re != 0 || sample.im != 0) ? power : 0;
+}
 
 GPUDSP_STEP float cell_mean(const float* p)
 {
@@ -63,8 +71,11 @@ GPUDSP_STEP void mark_fixed(const detector_job& job, const Reader& reader, int64
 /// The floor as thresholds use it: above zero even in digital silence.
 GPUDSP_STEP float working_floor(const noise_floor& floor)
 {
-    return greater(floor.power, 1e-30F);
+    return greater(floor.power * floor.margin, 1e-30F);
 }
+
+/// In samples. Anything longer can be a pulse.
+constexpr int longest_spike = 3;
 
 /// A block's cells, set against the floor.
 template <class Reader>
@@ -78,6 +89,7 @@ struct block_cells {
     lanes<float>
         halo; ///< powers in the cells on either side, where the block's are active
     lanes<float> levels; ///< each cell's mean with its stronger neighbour
+    lanes<float> lasting{}; ///< the highest power in or beside each cell that outlasts a spike
 
     GPUDSP_STEP block_cells(const detector_job& job,
                             const Reader& reader,
@@ -100,8 +112,7 @@ struct block_cells {
                                       (i < cell_samples ? 0 : block_samples);
                 if (!has_lane(wanted, i) || !reader.view.holds(index))
                     return 0.0F;
-                const float power = power_of(reader.at(index) - floor.dc);
-                return is_finite_power(power) ? power : 0.0F;
+                return sound_power(reader.at(index), floor.dc);
             });
             before = mean_over(cell_before, [&](int i) { return halo[i]; });
             after = mean_over(cell_after, [&](int i) { return halo[i]; });
@@ -110,6 +121,28 @@ struct block_cells {
         const auto later = from_lane_after(means, after);
         levels = per_lane(
             [&](int i) { return (means[i] + greater(earlier[i], later[i])) / 2; });
+        if (active != 0 && job.rules.min_width > longest_spike)
+            discount_spikes();
+    }
+
+    /// A spike that set the level would lift the cut above the pulse that it lies on.
+    GPUDSP_STEP void discount_spikes()
+    {
+        GPUDSP_UNROLL
+        for (int k = 0; k < cell_samples; ++k) {
+            const int end = k + longest_spike;
+            const auto first = powers.sample(k);
+            const auto last = end < cell_samples
+                ? powers.sample(end)
+                : from_lane_after(powers.sample(end - cell_samples), halo.of(end));
+            each_lane([&](int i) { lasting[i] = greater(lasting[i], lesser(first[i], last[i])); });
+        }
+        const auto earlier = from_lane_before(lasting, 0.0F);
+        const auto later = from_lane_after(lasting, 0.0F);
+        each_lane([&](int i) {
+            lasting[i] = greater(lasting[i], greater(earlier[i], later[i]));
+            levels[i] = lesser(levels[i], lasting[i]);
+        });
     }
 
     GPUDSP_STEP float level_in(lane_mask cells) const
@@ -197,7 +230,7 @@ GPUDSP_STEP void cut_block(const detector_job& job,
 
     // Below 14 dB single samples cross half amplitude often, so the vote is wider.
     constexpr float clean_snr = 25;
-    const int clean_reach = static_cast<int>(lesser<int64_t>(3, job.rules.min_width - 1));
+    const int clean_reach = static_cast<int>(lesser<int64_t>(longest_spike, job.rules.min_width - 1));
     const auto store = [&](std::uint8_t* mask, const lanes<float>& limits) {
         const auto own = cells.powers.at_least(limits);
         const float first = limits.of(0);
@@ -208,7 +241,7 @@ GPUDSP_STEP void cut_block(const detector_job& job,
         const auto after = from_lane_after(own, halo >> cell_samples);
         store_bits(job, mask, block, per_lane([&](int i) {
                        return majority(before[i] | own[i] << 8 | after[i] << 16,
-                                       top[i] >= noise * clean_snr ? clean_reach : 7);
+                                       greater(top[i], cells.lasting[i]) >= noise * clean_snr ? clean_reach : 7);
                    }));
     };
     // Edges lie at -6 dB. A dip parts two pulses only at -10 dB, or near the floor.

@@ -27,17 +27,32 @@ def tones(starts, width, snr, seed=0):
     return [(at, tone(width, rng.uniform(-0.45, 0.45), at_snr(snr))) for at in starts]
 
 
+def each_recording(folder):
+    """Name, format, stored samples and expected count."""
+    for name, truth in json.loads((folder / "pulses.json").read_text()).items():
+        kind = name.rpartition(".")[2]
+        yield name, kind, np.fromfile(folder / name, signals.FORMATS[kind][0]), truth["pulses"]
+
+
+# These also hold a second source's bursts, which the expected counts leave out.
+TWO_SOURCES = ("shutter_close.cu8", "shutter_open.cu8")
+
+
 @pytest.mark.parametrize("skipped", [0, 37, 77, 301])
 def test_counts_on_real_recordings(skipped, recordings, device):
     """Skipping a few samples moves every cell, probe and frame."""
-    for name, truth in json.loads((recordings / "pulses.json").read_text()).items():
-        kind = name.rpartition(".")[2]
-        stored = np.fromfile(recordings / name, signals.FORMATS[kind][0])[2 * skipped :]
-        found = pdws(stored, truth["sample_rate"], format=kind, device=device)
-        if name.startswith("shutter"):
-            # These also hold a second source's bursts, up to 14 dB above the floor.
-            found = found[found["snr_db"] > 18]
-        assert len(found) == truth["pulses"], name
+    for name, kind, stored, count in each_recording(recordings):
+        threshold = "16dB" if name in TWO_SOURCES else None
+        found = pdws(stored[2 * skipped :], RATE, format=kind, threshold=threshold, device=device)
+        assert len(found) == count, name
+
+
+@pytest.mark.parametrize("offset", [0.05j, 0.1, -0.2])
+def test_counts_on_real_recordings_with_more_dc(offset, recordings, device):
+    for name, kind, stored, count in each_recording(recordings):
+        if name not in TWO_SOURCES:
+            shifted = signals.decode(stored, kind) + np.complex64(offset)
+            assert len(pdws(shifted, RATE, device=device)) == count, name
 
 
 @pytest.mark.parametrize("interval", [61, 257, 1003])
@@ -92,10 +107,15 @@ def test_no_pulse_in_a_hundred_million_samples_of_noise(device):
     assert len(pdws(signals.noise(10**8), RATE, device=device)) == 0
 
 
-@pytest.mark.parametrize("taps", [3, 6])
-def test_no_pulse_in_noise_that_fills_only_part_of_the_band(taps, device):
-    narrow = np.convolve(signals.noise(4_000_000), np.ones(taps, np.float32), "same")
-    assert len(pdws(narrow, RATE, device=device)) == 0
+@pytest.mark.parametrize("centre", [0, 0.2])
+@pytest.mark.parametrize("band", [0.5, 0.15, 0.05, 0.02])
+def test_noise_that_fills_only_part_of_the_band(band, centre, device):
+    count = 1 << 21
+    spectrum = np.fft.fft(signals.noise(count))
+    spectrum[abs(np.fft.fftfreq(count) - centre) > band / 2] = 0
+    signal = (np.fft.ifft(spectrum) / np.sqrt(band)).astype(np.complex64)
+    pulses = [(at, tone(1000, centre, at_snr(25))) for at in range(3000, count - 1000, 100_000)]
+    assert_finds(pulses, signal + scene(count, pulses, rms=0), device)
 
 
 @pytest.mark.parametrize("name", ["cu8", "cs8"])
@@ -113,20 +133,30 @@ def test_a_dc_offset_is_followed_and_left_out_of_the_measurements(device):
     assert found["snr_db"].mean() == pytest.approx(20, abs=0.5)
 
 
+@pytest.mark.parametrize("offset", [0.05, 0.12, 0.25, 0.38])
+@pytest.mark.parametrize("frequency", [1e-4, 1e-3, 0.01])
+def test_pulses_near_the_centre_frequency_beside_a_dc_offset(frequency, offset, device):
+    turns = np.exp(2j * np.pi * np.random.default_rng(0).random(400))
+    pulses = [(200 + 1000 * k, tone(500, frequency, at_snr(25)) * turn) for k, turn in enumerate(turns)]
+    assert_finds(pulses, scene(400_000, pulses) + np.complex64(offset), device)
+
+
+@pytest.mark.parametrize("offset", [0, 0.1])
 @pytest.mark.parametrize("zeros", [1000, 8100, 50_000, 204_000])
-def test_a_recording_that_begins_with_zeros(zeros, device):
+def test_a_recording_that_begins_with_zeros(zeros, offset, device):
     pulses = tones(range(zeros + 500, zeros + 100_000, 2000), 100, 20)
-    signal = scene(zeros + 100_000, pulses)
+    signal = scene(zeros + 100_000, pulses) + np.complex64(offset)
     signal[:zeros] = 0
     assert_finds(pulses, signal, device)
 
 
+@pytest.mark.parametrize("amplitude", [0.03, 0.5])
 @pytest.mark.parametrize("frequency", [0, 0.013])
 @pytest.mark.parametrize(
-    ("width", "interval"), [(10, 1000), (100, 301), (20_000, 50_000)]
+    ("width", "interval"), [(5, 1000), (100, 301), (20_000, 50_000)]
 )
-def test_pulses_without_any_noise(width, interval, frequency, device):
-    pulses = [(at, tone(width, frequency)) for at in range(500, 150_000, interval)]
+def test_pulses_without_any_noise(width, interval, frequency, amplitude, device):
+    pulses = [(at, tone(width, frequency, amplitude)) for at in range(500, 150_000, interval)]
     assert_finds(pulses, scene(200_000, pulses, rms=0), device, within=0)
 
 
@@ -143,9 +173,34 @@ def test_a_long_pulse_at_the_centre_frequency_is_not_taken_for_dc(device):
     assert_finds(pulses, scene(600_000, pulses), device)
 
 
-def test_high_duty(device):
-    pulses = tones(range(200, 400_000, 1000), 800, 20)
-    assert_finds(pulses, scene(400_100, pulses), device)
+@pytest.mark.parametrize("snr", [20, 35])
+@pytest.mark.parametrize(
+    ("width", "gap"),
+    [(10, 8), (12, 12), (20, 8), (50, 8), (100, 10), (800, 200), (1000, 50), (5000, 20)],
+)
+def test_a_dense_train_that_never_pauses(width, gap, snr, device):
+    pulses = tones(range(5, 300_000 - width, width + gap), width, snr)
+    found = assert_finds(pulses, scene(300_000, pulses), device, within=2)
+    assert np.median(found["snr_db"]) == pytest.approx(snr, abs=2)
+
+
+@pytest.mark.parametrize(("length", "gain"), [(1, 100), (2, 10), (3, 30)])
+def test_a_spike_on_a_pulse_leaves_the_pulse_whole(length, gain, device):
+    pulses = tones(range(500, 600_000, 2001), 500, 20)
+    for number, (_, samples) in enumerate(pulses):
+        samples[100 + number :][:length] *= gain
+    assert_finds(pulses, scene(601_000, pulses), device)
+
+
+@pytest.mark.parametrize("width", [5, 6, 7])
+def test_the_shortest_pulses_at_20_db(width, device):
+    pulses = tones(range(500, 300_000, 1003), width, 20)
+    assert_finds(pulses, scene(301_000, pulses), device)
+
+
+def test_a_much_stronger_part_hides_the_rest_of_its_pulse(device):
+    long, short = (5000, tone(1000, 0.1, at_snr(20))), (5400, tone(50, -0.2, at_snr(40)))
+    assert_finds([short], scene(50_000, [long, short]), device)
 
 
 def test_edges_lie_at_half_amplitude(device):
