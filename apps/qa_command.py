@@ -56,7 +56,7 @@ def test_pdws_go_to_standard_output_and_the_summary_does_not(capture, stored, de
 
 def test_flags_take_units_and_negative_values(capture, stored, tmp_path, device):
     flags = (
-        "--rate 10MHz --center -5e6 --threshold -20dBFS --min-width 5us --max-width 300"
+        "--rate 10MS/s --center -5MHz --threshold -20dBFS --min-width 5us --max-width 300"
     )
     flags += (
         f" --min-gap 50 --hysteresis 3dB --offset 1000 --count 200k --device {device}"

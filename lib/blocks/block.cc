@@ -69,6 +69,7 @@ bool block::start()
         d_runtime->connect();
         if (is_new)
             begin_stream();
+        meet_neighbours();
     });
     return true;
 }

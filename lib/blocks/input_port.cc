@@ -3,6 +3,9 @@
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_reader.h>
+#include <gnuradio/gpudsp/iq_source.h>
+
+#include <fmt/format.h>
 
 #include <thread>
 #include <utility>
@@ -24,6 +27,18 @@ void input_port::connect()
         d_ring->read_in_place(*d_reader);
     else if (!mine.is_host() && !d_staging)
         d_staging.emplace(d_stream, d_reader->get_sizeof_item());
+}
+
+gr::block_sptr input_port::writer() const { return d_reader->buffer()->link(); }
+
+// GNU Radio compares only item sizes, which some formats share.
+void input_port::expect(sample_format format) const
+{
+    const auto source = std::dynamic_pointer_cast<iq_source>(writer());
+    if (source && source->format() != format)
+        throw parameter_error(fmt::format(
+            "{} reads {} but its source sends {}; give both the same format",
+            d_owner.name(), text::show(format), text::show(source->format())));
 }
 
 // Read together, or the writer could add items and finish in between.

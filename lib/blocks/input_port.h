@@ -5,6 +5,7 @@
 #include "blocks/staging.h"
 
 #include <gnuradio/block.h>
+#include <gnuradio/gpudsp/sample_format.h>
 
 namespace gr::gpudsp {
 
@@ -22,6 +23,11 @@ public:
 
     /// Call from start(). Keeps what is staged.
     void connect();
+
+    gr::block_sptr writer() const;
+
+    /// Throws a parameter_error if the writer is known to send another format.
+    void expect(sample_format format) const;
 
     /// Up to `most` items, valid for work queued before consume().
     span peek(int64_t most);

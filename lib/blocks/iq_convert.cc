@@ -20,6 +20,8 @@ public:
     }
 
 private:
+    void meet_neighbours() override { runtime().input(0).expect(d_format); }
+
     progress step() override
     {
         input_port& in = runtime().input(0);

@@ -2,6 +2,7 @@
 #include "blocks/block_runtime.h"
 #include "pulse/detector.h"
 
+#include <gnuradio/block_registry.h>
 #include <gnuradio/gpudsp/pulse_detector.h>
 
 namespace gr::gpudsp {
@@ -30,15 +31,19 @@ public:
         return d_statistics;
     }
 
+    void finish() override { d_finishing = true; }
+
 private:
     void begin_stream() override
     {
         d_detector.emplace(runtime().queue(), d_rules, d_format, d_largest_batch,
                            detector::output::packed);
         d_found = {};
-        d_ended = false;
+        d_ended = d_finishing = false;
         share_statistics();
     }
+
+    void meet_neighbours() override { runtime().input(0).expect(d_format); }
 
     progress step() override
     {
@@ -64,8 +69,8 @@ private:
     bool detect()
     {
         input_port& in = runtime().input(0);
-        const auto samples =
-            in.peek(std::min<int64_t>(d_largest_batch, max_noutput_items()));
+        auto samples = in.peek(std::min<int64_t>(d_largest_batch, max_noutput_items()));
+        samples.last |= d_finishing.exchange(false);
         if (samples.count == 0 && !samples.last)
             return false;
         d_detector->begin(samples.data, samples.count, samples.last);
@@ -98,6 +103,7 @@ private:
     detections d_found; ///< what is left to send
     int64_t d_next_sample = 0;
     bool d_ended = false;
+    std::atomic<bool> d_finishing = false;
 
     mutable std::mutex d_mutex;
     detector_statistics d_statistics;
@@ -111,6 +117,15 @@ pulse_detector::sptr pulse_detector::make(const options& settings)
     return gnuradio::make_block_sptr<pulse_detector_impl>(
         rules, settings.format.value_or(sample_format::cf32),
         choose_device(settings.device));
+}
+
+bool finish_detector(const std::string& alias)
+{
+    const auto detector = std::dynamic_pointer_cast<pulse_detector>(
+        global_block_registry.block_lookup(pmt::intern(alias)));
+    if (detector)
+        detector->finish();
+    return detector != nullptr;
 }
 
 } // namespace gr::gpudsp

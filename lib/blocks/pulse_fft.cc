@@ -4,6 +4,8 @@
 
 #include <gnuradio/gpudsp/pulse_fft.h>
 
+#include <utility>
+
 namespace gr::gpudsp {
 namespace {
 
@@ -36,6 +38,14 @@ private:
         d_pairing.reset();
         d_analyser.emplace(runtime().queue(), d_rate, d_settings.center, d_settings);
         d_stalled_since.reset();
+    }
+
+    /// A new detector counts its samples from zero again.
+    void meet_neighbours() override
+    {
+        const long writer = runtime().input(1).writer()->unique_id();
+        if (std::exchange(d_writer, writer) != writer && d_pairing)
+            begin_stream();
     }
 
     progress step() override
@@ -96,6 +106,7 @@ private:
 
     options d_settings;
     double d_rate;
+    long d_writer = -1;
     std::optional<analyser> d_analyser;
     std::optional<pulse_pairing> d_pairing;
     std::optional<clock::time_point> d_stalled_since;

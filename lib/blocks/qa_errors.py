@@ -40,6 +40,7 @@ def run_python(source, **environment):
         ({"sample_rate": "10m"}, "sample_rate: cannot read '10m'"),
         ({"center": "1,000"}, "center: cannot read"),
         ({"format": "cs12"}, "one of sc16q11, cs16"),
+        ({"format": 3}, "one of sc16q11, cs16"),
         ({"threshold": 0}, "threshold is 0"),
         ({"threshold": -20}, "-20dBFS"),
         ({"threshold": "-20dB"}, "-20dBFS"),
@@ -72,6 +73,21 @@ def test_bad_parameters_of_single_blocks():
         gpudsp.pulse_fft(RATE, spectrum_size=1000)
     with pytest.raises(gpudsp.ParameterError, match="needs the input's format"):
         gpudsp.iq_convert()
+
+
+@pytest.mark.parametrize(("sent", "read"), [("sc16q11", "cs16"), ("cu8", "cs8")])
+@pytest.mark.parametrize(
+    ("make", "item_bytes"),
+    [(gpudsp.iq_convert, 8), (gpudsp.pulse_detector, gpudsp.pulse_record_dtype.itemsize)],
+)
+def test_formats_of_one_size_are_not_confused(make, item_bytes, sent, read, recording):
+    top_block = connected(
+        gpudsp.iq_source(recording, sent), make(format=read), blocks.null_sink(item_bytes)
+    )
+    with pytest.raises(
+        gpudsp.ParameterError, match=f"reads {read} but its source sends {sent}"
+    ):
+        gpudsp.run(top_block)
 
 
 def test_a_gpu_that_is_not_there():

@@ -285,6 +285,46 @@ def test_lock_and_unlock_lose_no_pulse(tmp_path, any_device):
     assert_unbroken_train(tmp_path)
 
 
+def test_a_detector_can_be_replaced_while_locked(tmp_path, any_device):
+    path = recording(
+        tmp_path, scene(100_000, [(1000, tone(100)), (5000, tone(50, 0.2, 0.2))])
+    )
+    source = gpudsp.iq_source(path, repeat=True, device=any_device)
+    old, fft = stages(any_device, format="sc16q11", threshold=0.1)
+    new, _ = stages(any_device, format="sc16q11", threshold=0.35)
+    sink = gpudsp.pdw_sink(tmp_path / "out.csv")
+    top_block = pulse_chain(source, old, fft, sink)
+    top_block.start()
+    wait_until(lambda: sink.count() > 50)
+    top_block.lock()
+    for change, detector in (top_block.disconnect, old), (top_block.connect, new):
+        change(source, detector, fft)
+        change((detector, 1), (fft, 1))
+    top_block.unlock()
+    wait_until(lambda: new.statistics().pulses > 50)
+    source.finish()
+    top_block.wait()
+    assert fft.error() is None
+    latest = parse_csv((tmp_path / "out.csv").read_text())[-new.statistics().pulses :]
+    np.testing.assert_array_equal(np.diff(latest["start_sample"][1:]), 100_000)
+    np.testing.assert_allclose(latest["frequency_hz"][1:-1], 0.1 * RATE, rtol=0.01)
+
+
+def test_ctrl_c_keeps_every_pulse_from_any_source(tmp_path, any_device):
+    source = stock_source(tmp_path, scene(1000, [(100, tone(100))]), repeat=True)
+    extractor = gpudsp.pdw_extractor(RATE, output=tmp_path / "o", device=any_device)
+
+    def interrupt():
+        if extractor.statistics().pulses > 100:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        gpudsp.run(connected(source, extractor), poll=interrupt)
+    starts = parse_csv((tmp_path / "o").read_text())["start_sample"]
+    expected = np.arange(100, extractor.statistics().samples - 10, 1000)
+    np.testing.assert_array_equal(starts[: len(expected)], expected)
+
+
 def test_exact_past_sample_two_to_the_32_in_steady_memory(tmp_path, device):
     def usage():
         used = gpudsp.resources_used()

@@ -8,12 +8,14 @@
 namespace gr::gpudsp {
 namespace {
 
-[[noreturn]] void fail(const char* doing, const char* cause, bool out_of_memory)
+constexpr auto free_memory = "close other programs that use the GPU";
+constexpr auto build_again = "add this GPU to CMAKE_CUDA_ARCHITECTURES and build again";
+constexpr auto restart = "restart the program, check the GPU with nvidia-smi";
+
+[[noreturn]] void fail(const char* doing, const char* cause, const char* advice)
 {
-    throw device_error(fmt::format(
-        "CUDA failed while {}: {}; {}, or use the device cpu", doing, cause,
-        out_of_memory ? "close other programs that use the GPU"
-                      : "restart the program, check the GPU with nvidia-smi"));
+    throw device_error(fmt::format("CUDA failed while {}: {}; {}, or use the device cpu",
+                                   doing, cause, advice));
 }
 
 } // namespace
@@ -23,7 +25,10 @@ void check_cuda(cudaError_t status, const char* doing)
     if (status == cudaSuccess)
         return;
     cudaGetLastError(); // or the next launch would be blamed for it
-    fail(doing, cudaGetErrorString(status), status == cudaErrorMemoryAllocation);
+    if (status == cudaErrorNoKernelImageForDevice)
+        fail(doing, cudaGetErrorString(status), build_again);
+    fail(doing, cudaGetErrorString(status),
+         status == cudaErrorMemoryAllocation ? free_memory : restart);
 }
 
 void check_cuda(CUresult status, const char* doing)
@@ -33,7 +38,7 @@ void check_cuda(CUresult status, const char* doing)
     const char* cause = nullptr;
     GPUDSP_DRIVER(cuGetErrorString)(status, &cause);
     fail(doing, cause != nullptr ? cause : "unknown error",
-         status == CUDA_ERROR_OUT_OF_MEMORY);
+         status == CUDA_ERROR_OUT_OF_MEMORY ? free_memory : restart);
 }
 
 void* driver_entry(const char* name)

@@ -17,11 +17,16 @@ namespace {
 
 void check_cufft(cufftResult status, const char* doing)
 {
-    if (status != CUFFT_SUCCESS)
-        throw device_error(fmt::format(
-            "cuFFT failed while {} (status {}); close other programs that use the GPU, "
-            "restart this one, or use the device cpu",
-            doing, static_cast<int>(status)));
+    if (status == CUFFT_SUCCESS)
+        return;
+    // cuFFT has no text for its codes, but a fault of the GPU beneath it has.
+    check_cuda(status == CUFFT_ALLOC_FAILED ? cudaErrorMemoryAllocation
+                                            : cudaGetLastError(),
+               doing);
+    throw device_error(fmt::format("cuFFT failed while {} (cufftResult {}); check that "
+                                   "it is from the toolkit that gpudsp "
+                                   "was built with, or use the device cpu",
+                                   doing, static_cast<int>(status)));
 }
 
 struct plan {

@@ -8,23 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <mutex>
-#include <set>
+#include <filesystem>
 #include <system_error>
 
 namespace gr::gpudsp {
 namespace {
-
-struct open_inputs {
-    std::mutex mutex;
-    std::multiset<std::pair<std::uint64_t, std::uint64_t>> files;
-};
-
-open_inputs& inputs()
-{
-    static auto* const all = new open_inputs;
-    return *all;
-}
 
 const char* advice_for(int code)
 {
@@ -61,27 +49,15 @@ int open_descriptor(const std::string& path, file::mode how)
 } // namespace
 
 file::file(std::string path, mode how)
-    : d_path(std::move(path)), d_mode(how), d_descriptor(open_descriptor(d_path, how))
+    : d_path(std::move(path)), d_descriptor(open_descriptor(d_path, how))
 {
     struct stat status = {};
     if (d_descriptor < 0 || fstat(d_descriptor, &status) != 0)
         fail(how == mode::read ? "read" : "write");
     d_regular = S_ISREG(status.st_mode);
-    d_identity = { status.st_dev, status.st_ino };
-    if (how == mode::read) {
-        const std::lock_guard lock(inputs().mutex);
-        inputs().files.insert(d_identity);
-    }
 }
 
-file::~file()
-{
-    close(d_descriptor);
-    if (d_mode == mode::read) {
-        const std::lock_guard lock(inputs().mutex);
-        inputs().files.erase(inputs().files.find(d_identity));
-    }
-}
+file::~file() { close(d_descriptor); }
 
 void file::fail(const char* doing) const
 {
@@ -103,8 +79,21 @@ std::int64_t file::size() const
 
 bool file::is_being_read() const
 {
-    const std::lock_guard lock(inputs().mutex);
-    return inputs().files.count(d_identity) > 0;
+    struct stat own = {};
+    if (!d_regular || fstat(d_descriptor, &own) != 0)
+        return false;
+    // Only the kernel knows what stock blocks have open.
+    std::error_code ignored;
+    for (const auto& entry :
+         std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+        const int descriptor = std::stoi(entry.path().filename());
+        struct stat other = {};
+        if (fstat(descriptor, &other) == 0 && other.st_dev == own.st_dev &&
+            other.st_ino == own.st_ino &&
+            (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY)
+            return true;
+    }
+    return false;
 }
 
 void file::read_at(std::int64_t position, char* to, std::int64_t bytes) const

@@ -24,7 +24,7 @@ public:
     bool is_terminal() const;
     std::int64_t size() const;
 
-    /// Whether this process has the same file open for reading, under any name.
+    /// Whether this process has the same file open for reading alone, under any name.
     bool is_being_read() const;
 
     /// Exactly `bytes`. Safe from several threads at once.
@@ -36,15 +36,11 @@ public:
     void truncate(std::int64_t bytes);
 
 private:
-    using identity = std::pair<std::uint64_t, std::uint64_t>;
-
     [[noreturn]] void fail(const char* doing) const;
 
     std::string d_path;
-    mode d_mode;
     int d_descriptor;
     bool d_regular = false;
-    identity d_identity;
 };
 
 } // namespace gr::gpudsp

@@ -54,7 +54,7 @@ void pdw_writer::refuse_if_input() const
 {
     if (d_file.is_being_read())
         throw parameter_error(fmt::format(
-            "the output '{}' is also an input recording; write to another file",
+            "the output '{}' is also an input of this program; write to another file",
             d_file.path()));
 }
 

@@ -2,6 +2,7 @@
 """Raw recordings in, and CSV out."""
 
 import os
+import tempfile
 
 import numpy as np
 import pytest
@@ -134,3 +135,18 @@ def test_the_output_may_not_be_the_input(link, tmp_path):
     with pytest.raises(gpudsp.ParameterError, match="also an input"):
         gpudsp.run(connected(gpudsp.iq_source(path), made_first))
     assert path.read_bytes() == signal.tobytes()
+
+
+def test_the_output_may_not_be_a_stock_sources_input(tmp_path):
+    made_first = gpudsp.pdw_extractor(1e6, output=tmp_path / "stock_input")
+    source = stock_source(tmp_path, signal := signals.noise(1000))
+    with pytest.raises(gpudsp.ParameterError, match="also an input"):
+        gpudsp.run(connected(source, made_first))
+    assert (tmp_path / "stock_input").read_bytes() == signal.tobytes()
+
+
+def test_the_output_may_be_an_open_temporary_file(tmp_path):
+    with tempfile.NamedTemporaryFile("w+", dir=tmp_path) as output:
+        extractor = gpudsp.pdw_extractor(1e6, output=output.name)
+        gpudsp.run(connected(stock_source(tmp_path, signals.noise(1000)), extractor))
+        assert output.read() == HEADER

@@ -115,8 +115,9 @@ void parse(std::string_view text, double& value)
 {
     constexpr auto expected = "a number such as 250000, 10e6 or 2.4M";
     auto [number, unit] = split_quantity(text, expected);
-    if (boost::iends_with(unit, "Hz") || boost::iends_with(unit, "dB"))
-        unit.resize(unit.size() - 2);
+    for (const std::string_view name : { "Hz", "S/s", "sps", "dB" })
+        if (boost::iends_with(unit, name))
+            unit.resize(unit.size() - name.size());
     const auto multiple = find(multiples, unit);
     if (!multiple)
         reject(text, expected);

@@ -110,7 +110,8 @@ struct cuda_meter {
     template <class Step>
     static void launch(stream& queue, int64_t count, const Step& step)
     {
-        cuda_launcher::groups<Threads>(queue, 0, count, backwards<Step>{ step, count - 1 });
+        cuda_launcher::groups<Threads>(queue, 0, count,
+                                       backwards<Step>{ step, count - 1 });
     }
 
     static __device__ int rank() { return static_cast<int>(threadIdx.x) % Threads; }

@@ -140,7 +140,8 @@ void detector::absorb(const detector_report& report)
     d_statistics.too_short += report.counts.too_short;
     d_statistics.too_long += report.counts.too_long;
     d_statistics.floor_dbfs = in_db(report.floor.power);
-    const double base = d_job.rules.follows_floor ? report.floor.power * report.floor.margin : 1;
+    const double base =
+        d_job.rules.follows_floor ? report.floor.power * report.floor.margin : 1;
     d_statistics.threshold_dbfs = in_db(d_job.rules.on_power * base);
     d_statistics.strongest_dbfs = in_db(report.carry.runs.peak);
 }

@@ -45,8 +45,7 @@ public:
 
 private:
     /// Returns false for a format that has to be converted first.
-    bool
-    read_in_place(const sample_view& view, int64_t first, cfloat dc, bool sound_only)
+    bool read_in_place(const sample_view& view, int64_t first, cfloat dc, bool sound_only)
     {
         return with_codec(view.format, [&](auto codec) {
             using part = typename decltype(codec)::part;
@@ -60,7 +59,8 @@ private:
 
             if constexpr (std::is_same_v<part, std::int16_t>)
                 d_peak = simd::block_power_of_shorts(reinterpret_cast<const part*>(from),
-                                                     1 / codec.full_scale, dc, sound_only, d_powers);
+                                                     1 / codec.full_scale, dc, sound_only,
+                                                     d_powers);
             else if constexpr (std::is_same_v<part, float>)
                 d_peak = simd::block_power(reinterpret_cast<const cfloat*>(from), dc,
                                            sound_only, d_powers);

@@ -18,7 +18,8 @@ public:
         reader.read(first, samples);
         GPUDSP_UNROLL
         for (int k = 0; k < cell_samples; ++k)
-            d_powers[k] = sound_only ? sound_power(samples[k], dc) : power_of(samples[k] - dc);
+            d_powers[k] =
+                sound_only ? sound_power(samples[k], dc) : power_of(samples[k] - dc);
         if (!sound_only || block_first + block_samples <= reader.view.end)
             return;
         const auto held =

@@ -37,7 +37,7 @@ struct moments {
 
 struct noise_floor {
     cfloat dc;
-    float power; ///< 0 for digital silence, NaN where unknown
+    float power;  ///< 0 for digital silence, NaN where unknown
     float margin; ///< thresholds count from this multiple of the power
 };
 

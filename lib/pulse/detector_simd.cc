@@ -57,7 +57,8 @@ HWY_INLINE float powers_from(Loader loader, cfloat dc, bool sound_only, float* p
         // Not fused, so that every instruction set and the GPU round alike.
         auto power = hn::Add(hn::Mul(re, re), hn::Mul(im, im));
         if (sound_only)
-            power = hn::IfThenElseZero(hn::AndNot(padding, hn::Le(power, hn::Set(d, FLT_MAX))), power);
+            power = hn::IfThenElseZero(
+                hn::AndNot(padding, hn::Le(power, hn::Set(d, FLT_MAX))), power);
         hn::StoreU(power, d, powers + k);
         // Two maxima in turn, so that each has time to finish.
         const auto higher = hn::IfThenElse(hn::Gt(power, peak), power, peak);
@@ -72,10 +73,8 @@ float block_power(const cfloat* samples, cfloat dc, bool sound_only, float* powe
     return powers_from(float_loader{ samples }, dc, sound_only, powers);
 }
 
-float block_power_of_shorts(const std::int16_t* parts,
-                            float scale,
-                            cfloat dc, bool sound_only,
-                            float* powers)
+float block_power_of_shorts(
+    const std::int16_t* parts, float scale, cfloat dc, bool sound_only, float* powers)
 {
     return powers_from(short_loader{ parts, scale }, dc, sound_only, powers);
 }
@@ -104,12 +103,11 @@ HWY_EXPORT(block_power);
 HWY_EXPORT(block_power_of_shorts);
 HWY_EXPORT(cell_bits);
 
-float block_power_of_shorts(const std::int16_t* parts,
-                            float scale,
-                            cfloat dc, bool sound_only,
-                            float* powers)
+float block_power_of_shorts(
+    const std::int16_t* parts, float scale, cfloat dc, bool sound_only, float* powers)
 {
-    return HWY_DYNAMIC_DISPATCH(block_power_of_shorts)(parts, scale, dc, sound_only, powers);
+    return HWY_DYNAMIC_DISPATCH(block_power_of_shorts)(parts, scale, dc, sound_only,
+                                                       powers);
 }
 
 float block_power(const cfloat* samples, cfloat dc, bool sound_only, float* powers)

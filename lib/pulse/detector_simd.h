@@ -11,10 +11,8 @@ namespace gr::gpudsp::simd {
 float block_power(const cfloat* samples, cfloat dc, bool sound_only, float* powers);
 
 /// The same from 16-bit samples, which are converted on the way.
-float block_power_of_shorts(const std::int16_t* parts,
-                            float scale,
-                            cfloat dc, bool sound_only,
-                            float* powers);
+float block_power_of_shorts(
+    const std::int16_t* parts, float scale, cfloat dc, bool sound_only, float* powers);
 
 /// For each cell of a block, a bit for each power that reaches the cell's level.
 void cell_bits(const float* powers, const float* levels, uint32_t* bits);

@@ -16,14 +16,18 @@ GPUDSP_STEP lane_mask noise_beside_silence(const probe_set& samples,
                                            lane_mask varying,
                                            const moments& silence)
 {
-    const float quietest = least_over(varying, [&](int i) { return total_power(probes[i]); });
-    const int white = count_bits(varying & lanes_where([&](int i) {
-        return 2 * probes[i].incoherence > total_power(probes[i]);
-    }));
-    if (total_power(silence) > 4 * quietest || (white >= 4 && 2 * white > count_bits(varying)))
+    const float quietest =
+        least_over(varying, [&](int i) { return total_power(probes[i]); });
+    const int white =
+        count_bits(varying & lanes_where([&](int i) {
+                       return 2 * probes[i].incoherence > total_power(probes[i]);
+                   }));
+    if (total_power(silence) > 4 * quietest ||
+        (white >= 4 && 2 * white > count_bits(varying)))
         return varying;
     constexpr float flicker = 2.5F / 128;
-    return varying & lanes_between(probe_reach(samples, silence.mean), 0, flicker * flicker);
+    return varying &
+           lanes_between(probe_reach(samples, silence.mean), 0, flicker * flicker);
 }
 
 /// The noise in gaps around `centre` that are too short for a probe, if there are such.
@@ -37,22 +41,26 @@ GPUDSP_STEP moments noise_in_short_gaps(const probe_set& samples,
     const auto troughs = probe_troughs(samples, centre);
     const auto depths = per_lane([&](int i) { return troughs[i].power; });
     const auto powers = powers_about(probes, centre);
-    lane_mask gaps =
-        usable & lanes_where([&](int i) { return least_depth * depths[i] < powers[i] && depths[i] < probes[i].incoherence; });
+    lane_mask gaps = usable & lanes_where([&](int i) {
+                         return least_depth * depths[i] < powers[i] &&
+                                depths[i] < probes[i].incoherence;
+                     });
     if (count_bits(gaps) < least_gaps)
         return no_samples();
     // The deepest are luckier than the rest, so they only set the scale.
-    gaps = usable & lanes_between(depths, 0, 4 * ranked(depths, gaps, least_gaps / 2 + 1));
+    gaps =
+        usable & lanes_between(depths, 0, 4 * ranked(depths, gaps, least_gaps / 2 + 1));
 
     const cfloat mean{ mean_over(gaps, [&](int i) { return troughs[i].mean.re; }),
                        mean_over(gaps, [&](int i) { return troughs[i].mean.im; }) };
-    const float variance = greater(0.0F,
-        mean_over(gaps, [&](int i) { return depths[i]; }) - power_of(mean - centre));
+    const float variance = greater(0.0F, mean_over(gaps, [&](int i) {
+                                             return depths[i];
+                                         }) - power_of(mean - centre));
     // Narrow-band noise has troughs too, but passes through them smoothly.
     if (variance > 1.25F * mean_over(gaps, [&](int i) { return probes[i].incoherence; }))
         return no_samples();
     return { mean, variance, variance * (variance + 2 * power_of(mean)), variance,
- least_over(gaps, [&](int i) { return probes[i].least_step; }) };
+             least_over(gaps, [&](int i) { return probes[i].least_step; }) };
 }
 
 template <class Reader>
@@ -84,10 +92,14 @@ GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
     for (int attempt = 0; attempt < 2; ++attempt) {
         const cfloat centre = attempt == 0 ? cfloat{} : pooled_mean(probes, usable);
         const auto powers = powers_about(probes, centre);
-        const lane_mask rare_gaps = usable & lanes_where([&](int i) {
-            return 16 * powers[i] < quiet.variance && 2 * probes[i].incoherence > probes[i].variance;
-        });
-        const moments gaps = rare_gaps != 0 ? pooled(probes, rare_gaps) : noise_in_short_gaps(samples, probes, usable, centre);
+        const lane_mask rare_gaps =
+            usable & lanes_where([&](int i) {
+                return 16 * powers[i] < quiet.variance &&
+                       2 * probes[i].incoherence > probes[i].variance;
+            });
+        const moments gaps = rare_gaps != 0
+                                 ? pooled(probes, rare_gaps)
+                                 : noise_in_short_gaps(samples, probes, usable, centre);
         if (3 * gaps.variance < best.variance)
             best = gaps;
     }
@@ -106,10 +118,13 @@ GPUDSP_STEP moments with_grain(moments m)
 }
 
 /// Behind AC coupling the DC offset drifts after each pulse, and that is no new pulse.
-GPUDSP_STEP float margin_for_drift(const lanes<moments>& profiles, lane_mask usable, const moments& quiet)
+GPUDSP_STEP float
+margin_for_drift(const lanes<moments>& profiles, lane_mask usable, const moments& quiet)
 {
-    const auto drift = per_lane([&](int i) { return power_of(profiles[i].mean - quiet.mean) / quiet.variance; });
-    const lane_mask drifting = usable & lanes_between(drift, 0, 16) &
+    const auto drift = per_lane(
+        [&](int i) { return power_of(profiles[i].mean - quiet.mean) / quiet.variance; });
+    const lane_mask drifting =
+        usable & lanes_between(drift, 0, 16) &
         lanes_where([&](int i) { return profiles[i].variance < 4 * quiet.variance; });
     return 1 + greatest_over(drifting, [&](int i) { return drift[i]; }) / 2;
 }
@@ -126,8 +141,8 @@ GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
     // Recorders pad with zeros, so silence is the floor only where there is nothing else.
     const auto [varying, constant] = sort_parts(profiles);
     const moments silence = silence_of(profiles, constant);
-    const moments quiet = varying != 0 ? pool_quiet(profiles, varying, { 1, 1, 2, 3 })
-                                       : silence;
+    const moments quiet =
+        varying != 0 ? pool_quiet(profiles, varying, { 1, 1, 2, 3 }) : silence;
     if (is_carrier(quiet)) {
         const bool has_gaps = 2 * total_power(silence) < total_power(quiet);
         return { has_gaps ? silence.mean : cfloat{}, noise_under_carrier(quiet), 1 };
@@ -135,7 +150,8 @@ GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
     if (!job.rules.automatic)
         return { quiet.mean, quiet.variance, 1 };
     return { quiet.mean, quiet.variance,
-             greater(margin_for(quiet.incoherence, quiet.variance), margin_for_drift(profiles, varying, quiet)) };
+             greater(margin_for(quiet.incoherence, quiet.variance),
+                     margin_for_drift(profiles, varying, quiet)) };
 }
 
 } // namespace gr::gpudsp

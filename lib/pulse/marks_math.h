@@ -89,7 +89,8 @@ struct block_cells {
     lanes<float>
         halo; ///< powers in the cells on either side, where the block's are active
     lanes<float> levels; ///< each cell's mean with its stronger neighbour
-    lanes<float> lasting{}; ///< the highest power in or beside each cell that outlasts a spike
+    lanes<float>
+        lasting{}; ///< the highest power in or beside each cell that outlasts a spike
 
     GPUDSP_STEP block_cells(const detector_job& job,
                             const Reader& reader,
@@ -132,10 +133,13 @@ struct block_cells {
         for (int k = 0; k < cell_samples; ++k) {
             const int end = k + longest_spike;
             const auto first = powers.sample(k);
-            const auto last = end < cell_samples
-                ? powers.sample(end)
-                : from_lane_after(powers.sample(end - cell_samples), halo.of(end));
-            each_lane([&](int i) { lasting[i] = greater(lasting[i], lesser(first[i], last[i])); });
+            const auto last =
+                end < cell_samples
+                    ? powers.sample(end)
+                    : from_lane_after(powers.sample(end - cell_samples), halo.of(end));
+            each_lane([&](int i) {
+                lasting[i] = greater(lasting[i], lesser(first[i], last[i]));
+            });
         }
         const auto earlier = from_lane_before(lasting, 0.0F);
         const auto later = from_lane_after(lasting, 0.0F);
@@ -230,7 +234,8 @@ GPUDSP_STEP void cut_block(const detector_job& job,
 
     // Below 14 dB single samples cross half amplitude often, so the vote is wider.
     constexpr float clean_snr = 25;
-    const int clean_reach = static_cast<int>(lesser<int64_t>(longest_spike, job.rules.min_width - 1));
+    const int clean_reach =
+        static_cast<int>(lesser<int64_t>(longest_spike, job.rules.min_width - 1));
     const auto store = [&](std::uint8_t* mask, const lanes<float>& limits) {
         const auto own = cells.powers.at_least(limits);
         const float first = limits.of(0);
@@ -241,7 +246,10 @@ GPUDSP_STEP void cut_block(const detector_job& job,
         const auto after = from_lane_after(own, halo >> cell_samples);
         store_bits(job, mask, block, per_lane([&](int i) {
                        return majority(before[i] | own[i] << 8 | after[i] << 16,
-                                       greater(top[i], cells.lasting[i]) >= noise * clean_snr ? clean_reach : 7);
+                                       greater(top[i], cells.lasting[i]) >=
+                                               noise * clean_snr
+                                           ? clean_reach
+                                           : 7);
                    }));
     };
     // Edges lie at -6 dB. A dip parts two pulses only at -10 dB, or near the floor.

@@ -30,7 +30,8 @@ GPUDSP_STEP bool is_carrier(const moments& m)
     if (dc_power > greatest_dc * greatest_dc)
         return total_power(m) > least_snr * noise;
     if (32 * m.variance < dc_power)
-        return false; // noise that only turns the DC offset a little leaves its magnitude steady
+        return false; // noise that only turns the DC offset a little leaves its magnitude
+                      // steady
     // Coherence rules out noise that flips between a converter's innermost codes.
     return m.variance > least_snr * noise && m.incoherence < m.variance / 2;
 }
@@ -63,8 +64,8 @@ GPUDSP_STEP moments pooled(const lanes<moments>& parts, lane_mask mask)
     return m;
 }
 
-/// How much further than white noise this noise strays above its mean. The narrower it is,
-/// the less a mean of 16 samples steadies it.
+/// How much further than white noise this noise strays above its mean. The narrower it
+/// is, the less a mean of 16 samples steadies it.
 GPUDSP_STEP float margin_for(float incoherence, float power)
 {
     constexpr float greatest = 4;
@@ -74,10 +75,11 @@ GPUDSP_STEP float margin_for(float incoherence, float power)
 }
 
 struct pooling {
-    int rank;   ///< the quietest part that is trusted, counted from 1
-    int smooth_rank; ///< likewise in narrow-band noise, whose quietest parts can be far below the rest
-    float band; ///< parts within this ratio of power are alike
-    int quorum; ///< so many alike are surely more than chance
+    int rank;        ///< the quietest part that is trusted, counted from 1
+    int smooth_rank; ///< likewise in narrow-band noise, whose quietest parts can be far
+                     ///< below the rest
+    float band;      ///< parts within this ratio of power are alike
+    int quorum;      ///< so many alike are surely more than chance
 };
 
 GPUDSP_STEP float ranked(const lanes<float>& values, lane_mask mask, int rank)
@@ -92,7 +94,9 @@ GPUDSP_STEP lane_mask lanes_between(const lanes<float>& values, float least, flo
 
 /// Pools the parts at the lowest level of magnitude, if most lie there. Those that hold a
 /// pulse's edge are left out.
-GPUDSP_STEP moments pool_steady(const lanes<moments>& parts, lane_mask usable, pooling how)
+GPUDSP_STEP moments pool_steady(const lanes<moments>& parts,
+                                lane_mask usable,
+                                pooling how)
 {
     const auto powers = powers_about(parts, {});
     const float level = ranked(powers, usable, how.rank);
@@ -100,7 +104,8 @@ GPUDSP_STEP moments pool_steady(const lanes<moments>& parts, lane_mask usable, p
     if (2 * count_bits(alike) <= count_bits(usable))
         return no_samples();
     const auto ripple = per_lane([&](int i) { return parts[i].power_variance; });
-    const lane_mask steady = alike & lanes_between(ripple, 0, 8 * ranked(ripple, alike, how.rank));
+    const lane_mask steady =
+        alike & lanes_between(ripple, 0, 8 * ranked(ripple, alike, how.rank));
     return count_bits(steady) >= 2 * how.rank - 1 ? pooled(parts, steady) : no_samples();
 }
 
@@ -108,7 +113,8 @@ GPUDSP_STEP moments pool_steady(const lanes<moments>& parts, lane_mask usable, p
 /// Pulses near 0 Hz can crowd too, so a crowd counts for more the nearer it is to zero.
 GPUDSP_STEP cfloat likely_dc(const lanes<moments>& parts, lane_mask usable, pooling how)
 {
-    const auto variances = masked(usable, INFINITY, [&](int i) { return parts[i].variance; });
+    const auto variances =
+        masked(usable, INFINITY, [&](int i) { return parts[i].variance; });
     const float reach = how.band * ranked(variances, usable, how.rank);
     const auto re = per_lane([&](int i) { return parts[i].mean.re; });
     const auto im = per_lane([&](int i) { return parts[i].mean.im; });
@@ -117,7 +123,8 @@ GPUDSP_STEP cfloat likely_dc(const lanes<moments>& parts, lane_mask usable, pool
         return usable & lanes_between(powers_about(parts, centre), 0, reach);
     };
 
-    const auto nearness = per_lane([&](int i) { return power_of(parts[i].mean) + reach / 16; });
+    const auto nearness =
+        per_lane([&](int i) { return power_of(parts[i].mean) + reach / 16; });
     lane_mask rest = usable & lanes_between(variances, 0, reach);
     cfloat best{};
     float best_score = -1;
@@ -125,7 +132,8 @@ GPUDSP_STEP cfloat likely_dc(const lanes<moments>& parts, lane_mask usable, pool
         const int lane = lane_ranked(nearness, rest, 1);
         rest &= ~(lane_mask{ 1 } << lane);
         const int size = lesser(count_bits(crowd_around(mean_of(lane))), how.quorum);
-        const float score = static_cast<float>(size * size * size * size) / nearness.of(lane);
+        const float score =
+            static_cast<float>(size * size * size * size) / nearness.of(lane);
         if (score > best_score) {
             best = mean_of(lane);
             best_score = score;
@@ -160,8 +168,8 @@ GPUDSP_STEP moments pool_quiet(const lanes<moments>& parts, lane_mask usable, po
         powers = powers_about(parts, pooled_mean(parts, quiet));
         level = mean_over(quiet, [&](int i) { return powers[i]; });
         const float margin = margin_for(incoherence_of(quiet), level);
-        const lane_mask next =
-            usable & lanes_between(powers, lesser(least, level), level * how.band * margin);
+        const lane_mask next = usable & lanes_between(powers, lesser(least, level),
+                                                      level * how.band * margin);
         if (next == quiet || next == 0)
             break;
         quiet = next;

@@ -117,7 +117,7 @@ GPUDSP_STEP lanes<float> probe_reach(const probe_set& x, cfloat centre)
 /// Four neighbouring samples: few enough to fit between the pulses of a dense train.
 struct trough {
     cfloat mean;
-    float power;     ///< about the centre that it was sought from
+    float power; ///< about the centre that it was sought from
 };
 
 /// The quarter of each probe that lies nearest `centre`.
@@ -132,9 +132,11 @@ GPUDSP_STEP lanes<trough> probe_troughs(const probe_set& x, cfloat centre)
             const cfloat c = x.at(k + 2, i);
             const cfloat d = x.at(k + 3, i);
             const float power = (power_of(a - centre) + power_of(b - centre) +
-                                 power_of(c - centre) + power_of(d - centre)) / 4;
+                                 power_of(c - centre) + power_of(d - centre)) /
+                                4;
             if (power < lowest.power)
-                lowest = { { (a.re + b.re + c.re + d.re) / 4, (a.im + b.im + c.im + d.im) / 4 },
+                lowest = { { (a.re + b.re + c.re + d.re) / 4,
+                             (a.im + b.im + c.im + d.im) / 4 },
                            power };
         }
         return lowest;

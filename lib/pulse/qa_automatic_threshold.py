@@ -31,7 +31,12 @@ def each_recording(folder):
     """Name, format, stored samples and expected count."""
     for name, truth in json.loads((folder / "pulses.json").read_text()).items():
         kind = name.rpartition(".")[2]
-        yield name, kind, np.fromfile(folder / name, signals.FORMATS[kind][0]), truth["pulses"]
+        yield (
+            name,
+            kind,
+            np.fromfile(folder / name, signals.FORMATS[kind][0]),
+            truth["pulses"],
+        )
 
 
 # These also hold a second source's bursts, which the expected counts leave out.
@@ -43,7 +48,9 @@ def test_counts_on_real_recordings(skipped, recordings, device):
     """Skipping a few samples moves every cell, probe and frame."""
     for name, kind, stored, count in each_recording(recordings):
         threshold = "16dB" if name in TWO_SOURCES else None
-        found = pdws(stored[2 * skipped :], RATE, format=kind, threshold=threshold, device=device)
+        found = pdws(
+            stored[2 * skipped :], RATE, format=kind, threshold=threshold, device=device
+        )
         assert len(found) == count, name
 
 
@@ -114,7 +121,9 @@ def test_noise_that_fills_only_part_of_the_band(band, centre, device):
     spectrum = np.fft.fft(signals.noise(count))
     spectrum[abs(np.fft.fftfreq(count) - centre) > band / 2] = 0
     signal = (np.fft.ifft(spectrum) / np.sqrt(band)).astype(np.complex64)
-    pulses = [(at, tone(1000, centre, at_snr(25))) for at in range(3000, count - 1000, 100_000)]
+    pulses = [
+        (at, tone(1000, centre, at_snr(25))) for at in range(3000, count - 1000, 100_000)
+    ]
     assert_finds(pulses, signal + scene(count, pulses, rms=0), device)
 
 
@@ -137,7 +146,10 @@ def test_a_dc_offset_is_followed_and_left_out_of_the_measurements(device):
 @pytest.mark.parametrize("frequency", [1e-4, 1e-3, 0.01])
 def test_pulses_near_the_centre_frequency_beside_a_dc_offset(frequency, offset, device):
     turns = np.exp(2j * np.pi * np.random.default_rng(0).random(400))
-    pulses = [(200 + 1000 * k, tone(500, frequency, at_snr(25)) * turn) for k, turn in enumerate(turns)]
+    pulses = [
+        (200 + 1000 * k, tone(500, frequency, at_snr(25)) * turn)
+        for k, turn in enumerate(turns)
+    ]
     assert_finds(pulses, scene(400_000, pulses) + np.complex64(offset), device)
 
 
@@ -152,11 +164,11 @@ def test_a_recording_that_begins_with_zeros(zeros, offset, device):
 
 @pytest.mark.parametrize("amplitude", [0.03, 0.5])
 @pytest.mark.parametrize("frequency", [0, 0.013])
-@pytest.mark.parametrize(
-    ("width", "interval"), [(5, 1000), (100, 301), (20_000, 50_000)]
-)
+@pytest.mark.parametrize(("width", "interval"), [(5, 1000), (100, 301), (20_000, 50_000)])
 def test_pulses_without_any_noise(width, interval, frequency, amplitude, device):
-    pulses = [(at, tone(width, frequency, amplitude)) for at in range(500, 150_000, interval)]
+    pulses = [
+        (at, tone(width, frequency, amplitude)) for at in range(500, 150_000, interval)
+    ]
     assert_finds(pulses, scene(200_000, pulses, rms=0), device, within=0)
 
 

@@ -118,6 +118,7 @@ def _checked_format(samples: Any, given: str | None) -> str:
                 "holds I and Q in turn"
             )
         return str(implied)
+    given = str(given)
     unsigned = given.lower() == "cu8"
     if _native.sample_bytes(given) != 2 * part_bytes or unsigned != (name == "uint8"):
         raise ParameterError(f"format: {given} does not describe an array of {name}")

@@ -11,12 +11,14 @@ from gnuradio import gr
 from . import _native
 
 _POLL_SECONDS = 0.1
+_DRAIN_SECONDS = 2  # other branches of the flowgraph may never end
 
 
 def run(top_block: gr.top_block, *, poll: Callable[[], object] | None = None) -> None:
     """Run `top_block` to its end, and raise the first error of any gpudsp block in it.
 
-    An error or Ctrl-C stops the whole flowgraph. `poll` is called ten times a second.
+    An error stops the whole flowgraph. So does Ctrl-C, once the pulses found so far have
+    arrived. `poll` is called ten times a second.
     """
     earlier_errors = _native.error_count()
     top_block.start()
@@ -35,6 +37,10 @@ def run(top_block: gr.top_block, *, poll: Callable[[], object] | None = None) ->
             errors = _native.collect_errors(blocks, earlier_errors)
             if poll is not None:
                 poll()
+    except KeyboardInterrupt:
+        detectors = [name for name in blocks if _native.finish_detector(name)]
+        ended.wait(_DRAIN_SECONDS if detectors else 0)
+        raise
     finally:
         if not ended.is_set():
             top_block.stop()

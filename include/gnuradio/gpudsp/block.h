@@ -51,6 +51,9 @@ protected:
     /// Called before a new stream, but not when lock() and unlock() resume one.
     virtual void begin_stream() {}
 
+    /// Called at every start, also after unlock(), when the neighbours may have changed.
+    virtual void meet_neighbours() {}
+
     /// Moves what it can from the input ports to the output ports. May throw.
     virtual progress step() = 0;
 

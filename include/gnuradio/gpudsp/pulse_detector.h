@@ -24,8 +24,15 @@ public:
     /// Safe to call while the flowgraph runs.
     virtual detector_statistics statistics() const = 0;
 
+    /// Ends a running stream here, whatever its source, so that every pulse so far
+    /// arrives.
+    virtual void finish() = 0;
+
 protected:
     using block::block;
 };
+
+/// Calls finish() on the block so named, and returns true, if it is a pulse_detector.
+GPUDSP_API bool finish_detector(const std::string& alias);
 
 } // namespace gr::gpudsp

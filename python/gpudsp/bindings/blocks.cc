@@ -68,7 +68,10 @@ void bind_blocks(py::module_& module)
     block_class<pulse_detector>(module, "pulse_detector",
                                 "Finds pulses. Outputs: pulse records, packed samples.")
         .def(from_keywords<pulse_detector>())
-        .def("statistics", &pulse_detector::statistics);
+        .def("statistics", &pulse_detector::statistics)
+        .def("finish", &pulse_detector::finish,
+             "Ends the stream, so that every pulse so far arrives.");
+    module.def("finish_detector", &finish_detector);
 
     block_class<pulse_fft>(
         module, "pulse_fft",

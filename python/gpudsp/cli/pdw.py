@@ -153,5 +153,7 @@ def _summarise(job: Extraction, rate: float, seconds: float) -> None:
         _say(f"rejected {seen.too_short} shorter than --min-width")
     if seen.too_long:
         _say(f"rejected {seen.too_long} longer than --max-width")
-    if pulses == 0:
+    if pulses == 0 and seen.too_long:
+        _say("no pulses found; raise --max-width or --threshold")
+    elif pulses == 0:
         _say("no pulses found; check --format, or lower --threshold or --min-width")
