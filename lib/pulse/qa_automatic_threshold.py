@@ -235,3 +235,14 @@ def test_the_scale_of_the_samples_does_not_matter(scale, device):
     signal = signals.random_scene(200_000)
     scaled = pdws(signal * np.float32(scale), RATE, device=device)
     assert spans(scaled) == spans(pdws(signal, RATE, device=device))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_both_devices_agree_where_the_outcome_is_marginal(seed, gpu):
+    rng = np.random.default_rng(seed)
+    signal = np.convolve(signals.noise(400_000, seed), np.hanning(3 + 4 * seed), "same")
+    width, gap = rng.integers(5, 60, 2)
+    pulses = tones(range(100_000, 300_000, width + gap), width, 12 + 4 * seed)
+    signal += scene(400_000, pulses, rms=1e-3) + 0.01 * seed
+    found = [spans(pdws(signal, RATE, device=device)) for device in ("cpu", gpu)]
+    assert found[0] == found[1] != []
