@@ -31,6 +31,7 @@ public:
             detail.input(port)->buffer()->decrement_active();
     }
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): input() throws only past ninputs()
     ~idle_inputs()
     {
         for (int port = 0; port < d_detail.ninputs(); ++port)
