@@ -3,6 +3,8 @@
 
 #include <gnuradio/io_signature.h>
 
+#include <algorithm>
+
 namespace gr::gpudsp {
 namespace {
 

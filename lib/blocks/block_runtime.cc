@@ -5,6 +5,8 @@
 #include <gnuradio/buffer_double_mapped.h>
 #include <gnuradio/buffer_reader.h>
 
+#include <algorithm>
+
 namespace gr::gpudsp {
 namespace {
 

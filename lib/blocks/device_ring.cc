@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <numeric>
 #include <utility>
 

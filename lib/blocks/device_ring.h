@@ -7,7 +7,9 @@
 #include <gnuradio/buffer.h>
 #include <gnuradio/buffer_type.h>
 
+#include <atomic>
 #include <map>
+#include <mutex>
 #include <optional>
 
 namespace gr::gpudsp {

@@ -5,6 +5,8 @@
 
 #include <gnuradio/gpudsp/iq_source.h>
 
+#include <atomic>
+
 namespace gr::gpudsp {
 namespace {
 

@@ -4,6 +4,9 @@
 
 #include <gnuradio/gpudsp/pdw_sink.h>
 
+#include <atomic>
+#include <climits>
+
 namespace gr::gpudsp {
 namespace {
 

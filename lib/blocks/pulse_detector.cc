@@ -5,6 +5,9 @@
 #include <gnuradio/block_registry.h>
 #include <gnuradio/gpudsp/pulse_detector.h>
 
+#include <atomic>
+#include <mutex>
+
 namespace gr::gpudsp {
 namespace {
 

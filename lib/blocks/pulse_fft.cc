@@ -4,6 +4,7 @@
 
 #include <gnuradio/gpudsp/pulse_fft.h>
 
+#include <climits>
 #include <utility>
 
 namespace gr::gpudsp {

@@ -4,6 +4,7 @@
 #include <gnuradio/gpudsp/errors.h>
 
 #include <algorithm>
+#include <mutex>
 
 namespace gr::gpudsp {
 namespace {
