@@ -53,9 +53,10 @@ pdw_writer::pdw_writer(const std::string& path)
 void pdw_writer::refuse_if_input() const
 {
     if (d_file.is_being_read())
-        throw parameter_error(fmt::format(
-            "the output '{}' is also an input of this program; write to another file",
-            d_file.path()));
+        throw parameter_error(
+            fmt::format("the output '{}' is also an input that this program has open; "
+                        "close that, or write to another file",
+                        d_file.path()));
 }
 
 void pdw_writer::begin()

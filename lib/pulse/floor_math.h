@@ -18,16 +18,20 @@ GPUDSP_STEP lane_mask noise_beside_silence(const probe_set& samples,
 {
     const float quietest =
         least_over(varying, [&](int i) { return total_power(probes[i]); });
-    const int white =
-        count_bits(varying & lanes_where([&](int i) {
-                       return 2 * probes[i].incoherence > total_power(probes[i]);
-                   }));
+    const auto reach = probe_reach(samples, silence.mean);
+    const int white = count_bits(varying & lanes_where([&](int i) {
+                                     // A fast phase code is white too, but it is either
+                                     // off or at its peak.
+                                     const float power = total_power(probes[i]);
+                                     return 2 * probes[i].incoherence > power &&
+                                            probes[i].power_variance + power * power <
+                                                0.8F * power * reach[i];
+                                 }));
     if (total_power(silence) > 4 * quietest ||
         (white >= 4 && 2 * white > count_bits(varying)))
         return varying;
     constexpr float flicker = 2.5F / 128;
-    return varying &
-           lanes_between(probe_reach(samples, silence.mean), 0, flicker * flicker);
+    return varying & lanes_between(reach, 0, flicker * flicker);
 }
 
 /// The noise in gaps around `centre` that are too short for a probe, if there are such.
@@ -63,6 +67,38 @@ GPUDSP_STEP moments noise_in_short_gaps(const probe_set& samples,
              least_over(gaps, [&](int i) { return probes[i].least_step; }) };
 }
 
+/// Where nearly every probe holds some pulse, `pool` is a signal: one that is not white,
+/// or one at the centre frequency that looks like DC. Returns the noise in its gaps, or
+/// else `pool`.
+GPUDSP_STEP moments quieter_than(const moments& pool,
+                                 const probe_set& samples,
+                                 const lanes<moments>& probes,
+                                 lane_mask usable)
+{
+    const bool white = 2 * pool.incoherence > pool.variance;
+    const int centres = !white ? 2 : power_of(pool.mean) > 16 * pool.variance ? 1 : 0;
+    moments best = pool;
+    for (int attempt = 0; attempt < centres; ++attempt) {
+        const cfloat centre = attempt == 0 ? cfloat{} : pooled_mean(probes, usable);
+        const auto about_centre = [&](const moments& m) {
+            return m.variance + power_of(m.mean - centre);
+        };
+        const lane_mask rare_gaps =
+            usable & lanes_where([&](int i) {
+                return 16 * about_centre(probes[i]) < about_centre(pool) &&
+                       2 * probes[i].incoherence > probes[i].variance;
+            });
+        const moments gaps = rare_gaps != 0
+                                 ? pooled(probes, rare_gaps)
+                                 : noise_in_short_gaps(samples, probes, usable, centre);
+        const bool at_centre = power_of(gaps.mean - centre) < gaps.variance;
+        if (3 * gaps.variance < best.variance ||
+            (at_centre && 16 * gaps.variance < about_centre(best)))
+            best = gaps;
+    }
+    return best;
+}
+
 template <class Reader>
 GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
 {
@@ -84,26 +120,7 @@ GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
     if (usable == 0)
         return no_samples();
     const moments quiet = pool_quiet(probes, usable, { 3, 8, 3, 8 });
-    if (quiet.incoherence > quiet.variance / 2 || constant != 0)
-        return quiet;
-
-    // Not white, so perhaps nearly every probe holds a part of some pulse.
-    moments best = quiet;
-    for (int attempt = 0; attempt < 2; ++attempt) {
-        const cfloat centre = attempt == 0 ? cfloat{} : pooled_mean(probes, usable);
-        const auto powers = powers_about(probes, centre);
-        const lane_mask rare_gaps =
-            usable & lanes_where([&](int i) {
-                return 16 * powers[i] < quiet.variance &&
-                       2 * probes[i].incoherence > probes[i].variance;
-            });
-        const moments gaps = rare_gaps != 0
-                                 ? pooled(probes, rare_gaps)
-                                 : noise_in_short_gaps(samples, probes, usable, centre);
-        if (3 * gaps.variance < best.variance)
-            best = gaps;
-    }
-    return best;
+    return constant == 0 ? quieter_than(quiet, samples, probes, usable) : quiet;
 }
 
 /// Noise below a converter's step shows as runs of one code and then another.
@@ -118,13 +135,14 @@ GPUDSP_STEP moments with_grain(moments m)
 }
 
 /// Behind AC coupling the DC offset drifts after each pulse, and that is no new pulse.
+/// Anything further off could be a weak pulse at the centre frequency.
 GPUDSP_STEP float
 margin_for_drift(const lanes<moments>& profiles, lane_mask usable, const moments& quiet)
 {
     const auto drift = per_lane(
         [&](int i) { return power_of(profiles[i].mean - quiet.mean) / quiet.variance; });
     const lane_mask drifting =
-        usable & lanes_between(drift, 0, 16) &
+        usable & lanes_between(drift, 0, 4) &
         lanes_where([&](int i) { return profiles[i].variance < 4 * quiet.variance; });
     return 1 + greatest_over(drifting, [&](int i) { return drift[i]; }) / 2;
 }

@@ -101,12 +101,15 @@ GPUDSP_STEP moments pool_steady(const lanes<moments>& parts,
     const auto powers = powers_about(parts, {});
     const float level = ranked(powers, usable, how.rank);
     const lane_mask alike = usable & lanes_between(powers, level / 4, level * how.band);
-    if (2 * count_bits(alike) <= count_bits(usable))
+    const auto is_most = [&](lane_mask some) {
+        return 2 * count_bits(some) > count_bits(usable);
+    };
+    if (!is_most(alike))
         return no_samples();
     const auto ripple = per_lane([&](int i) { return parts[i].power_variance; });
     const lane_mask steady =
         alike & lanes_between(ripple, 0, 8 * ranked(ripple, alike, how.rank));
-    return count_bits(steady) >= 2 * how.rank - 1 ? pooled(parts, steady) : no_samples();
+    return is_most(steady) ? pooled(parts, steady) : no_samples();
 }
 
 /// A first guess at the DC offset: the mean of a part that other quiet ones crowd around.

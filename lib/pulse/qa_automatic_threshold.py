@@ -116,9 +116,10 @@ def test_no_pulse_in_a_hundred_million_samples_of_noise(device):
 
 @pytest.mark.parametrize("centre", [0, 0.2])
 @pytest.mark.parametrize("band", [0.5, 0.15, 0.05, 0.02])
-def test_noise_that_fills_only_part_of_the_band(band, centre, device):
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_that_fills_only_part_of_the_band(seed, band, centre, device):
     count = 1 << 21
-    spectrum = np.fft.fft(signals.noise(count))
+    spectrum = np.fft.fft(signals.noise(count, seed))
     spectrum[abs(np.fft.fftfreq(count) - centre) > band / 2] = 0
     signal = (np.fft.ifft(spectrum) / np.sqrt(band)).astype(np.complex64)
     pulses = [
@@ -194,6 +195,31 @@ def test_a_dense_train_that_never_pauses(width, gap, snr, device):
     pulses = tones(range(5, 300_000 - width, width + gap), width, snr)
     found = assert_finds(pulses, scene(300_000, pulses), device, within=2)
     assert np.median(found["snr_db"]) == pytest.approx(snr, abs=2)
+
+
+@pytest.mark.parametrize("snr", [20, 30])
+@pytest.mark.parametrize(("width", "gap"), [(10, 8), (50, 8), (100, 20), (1000, 50)])
+def test_a_dense_train_at_the_centre_frequency(width, gap, snr, device):
+    starts = range(5, 300_000 - width, width + gap)
+    pulses = [(at, tone(width, 0, at_snr(snr))) for at in starts]
+    assert_finds(pulses, scene(starts[-1] + width + gap, pulses), device)
+
+
+@pytest.mark.parametrize("frequency", [0, 0.001])
+def test_long_weak_pulses_near_the_centre_are_not_taken_for_drift(frequency, device):
+    pulses = [
+        (at, tone(20_000, frequency, at_snr(12)))
+        for at in range(30_000, 900_000, 100_000)
+    ]
+    assert_finds(pulses, scene(900_000, pulses), device, within=4)
+
+
+@pytest.mark.parametrize("chip", [1, 2])
+@pytest.mark.parametrize("repeats", [1, 15])
+def test_phase_codes_without_any_noise(chip, repeats, device):
+    code = 0.5 * np.repeat(np.tile(signals.BARKER_13, repeats), chip)
+    pulses = [(at, code) for at in range(500, 199_000, 300 + len(code))]
+    assert_finds(pulses, scene(200_000, pulses, rms=0), device, within=0)
 
 
 @pytest.mark.parametrize(("length", "gain"), [(1, 100), (2, 10), (3, 30)])
