@@ -234,4 +234,15 @@ GPUDSP_STEP int lane_ranked(const lanes<float>& values, lane_mask mask, int rank
     return found;
 }
 
+/// That lane's value.
+GPUDSP_STEP float ranked(const lanes<float>& values, lane_mask mask, int rank)
+{
+    return values.of(lane_ranked(values, mask, rank));
+}
+
+GPUDSP_STEP lane_mask lanes_between(const lanes<float>& values, float least, float most)
+{
+    return lanes_where([&](int i) { return values[i] >= least && values[i] <= most; });
+}
+
 } // namespace gr::gpudsp

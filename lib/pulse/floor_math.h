@@ -75,25 +75,23 @@ GPUDSP_STEP moments quieter_than(const moments& pool,
                                  const lanes<moments>& probes,
                                  lane_mask usable)
 {
-    const bool white = 2 * pool.incoherence > pool.variance;
-    const int centres = !white ? 2 : power_of(pool.mean) > 16 * pool.variance ? 1 : 0;
+    const int centres = !is_white(pool)                            ? 2
+                        : power_of(pool.mean) > 16 * pool.variance ? 1
+                                                                   : 0;
     moments best = pool;
     for (int attempt = 0; attempt < centres; ++attempt) {
         const cfloat centre = attempt == 0 ? cfloat{} : pooled_mean(probes, usable);
-        const auto about_centre = [&](const moments& m) {
-            return m.variance + power_of(m.mean - centre);
-        };
         const lane_mask rare_gaps =
             usable & lanes_where([&](int i) {
-                return 16 * about_centre(probes[i]) < about_centre(pool) &&
-                       2 * probes[i].incoherence > probes[i].variance;
+                return 16 * power_about(probes[i], centre) < power_about(pool, centre) &&
+                       is_white(probes[i]);
             });
         const moments gaps = rare_gaps != 0
                                  ? pooled(probes, rare_gaps)
                                  : noise_in_short_gaps(samples, probes, usable, centre);
         const bool at_centre = power_of(gaps.mean - centre) < gaps.variance;
         if (3 * gaps.variance < best.variance ||
-            (at_centre && 16 * gaps.variance < about_centre(best)))
+            (at_centre && 16 * gaps.variance < power_about(best, centre)))
             best = gaps;
     }
     return best;
@@ -119,7 +117,7 @@ GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
     }
     if (usable == 0)
         return no_samples();
-    const moments quiet = pool_quiet(probes, usable, { 3, 8, 3, 8 });
+    const moments quiet = pool_quiet(probes, usable, of_probes);
     return constant == 0 ? quieter_than(quiet, samples, probes, usable) : quiet;
 }
 
@@ -160,7 +158,7 @@ GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
     const auto [varying, constant] = sort_parts(profiles);
     const moments silence = silence_of(profiles, constant);
     const moments quiet =
-        varying != 0 ? pool_quiet(profiles, varying, { 1, 1, 2, 3 }) : silence;
+        varying != 0 ? pool_quiet(profiles, varying, of_frames) : silence;
     if (is_carrier(quiet)) {
         const bool has_gaps = 2 * total_power(silence) < total_power(quiet);
         return { has_gaps ? silence.mean : cfloat{}, noise_under_carrier(quiet), 1 };

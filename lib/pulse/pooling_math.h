@@ -10,7 +10,14 @@ namespace gr::gpudsp {
 
 GPUDSP_STEP moments no_samples() { return { {}, NAN, 0, 0, 0 }; }
 
-GPUDSP_STEP float total_power(const moments& m) { return m.variance + power_of(m.mean); }
+GPUDSP_STEP float power_about(const moments& m, cfloat centre)
+{
+    return m.variance + power_of(m.mean - centre);
+}
+
+GPUDSP_STEP float total_power(const moments& m) { return power_about(m, {}); }
+
+GPUDSP_STEP bool is_white(const moments& m) { return 2 * m.incoherence > m.variance; }
 
 /// The noise beneath a signal of constant magnitude, from the second and fourth moments.
 GPUDSP_STEP float noise_under_carrier(const moments& m)
@@ -29,9 +36,9 @@ GPUDSP_STEP bool is_carrier(const moments& m)
     const float noise = noise_under_carrier(m);
     if (dc_power > greatest_dc * greatest_dc)
         return total_power(m) > least_snr * noise;
+    // Noise that only turns the DC offset a little leaves its magnitude steady.
     if (32 * m.variance < dc_power)
-        return false; // noise that only turns the DC offset a little leaves its magnitude
-                      // steady
+        return false;
     // Coherence rules out noise that flips between a converter's innermost codes.
     return m.variance > least_snr * noise && m.incoherence < m.variance / 2;
 }
@@ -44,8 +51,7 @@ GPUDSP_STEP cfloat pooled_mean(const lanes<moments>& parts, lane_mask mask)
 
 GPUDSP_STEP lanes<float> powers_about(const lanes<moments>& parts, cfloat centre)
 {
-    return per_lane(
-        [&](int i) { return parts[i].variance + power_of(parts[i].mean - centre); });
+    return per_lane([&](int i) { return power_about(parts[i], centre); });
 }
 
 GPUDSP_STEP moments pooled(const lanes<moments>& parts, lane_mask mask)
@@ -82,15 +88,8 @@ struct pooling {
     int quorum;      ///< so many alike are surely more than chance
 };
 
-GPUDSP_STEP float ranked(const lanes<float>& values, lane_mask mask, int rank)
-{
-    return values.of(lane_ranked(values, mask, rank));
-}
-
-GPUDSP_STEP lane_mask lanes_between(const lanes<float>& values, float least, float most)
-{
-    return lanes_where([&](int i) { return values[i] >= least && values[i] <= most; });
-}
+constexpr pooling of_probes{ 3, 8, 3, 8 };
+constexpr pooling of_frames{ 1, 1, 2, 3 };
 
 /// Pools the parts at the lowest level of magnitude, if most lie there. Those that hold a
 /// pulse's edge are left out.
