@@ -54,10 +54,11 @@ def test_pdws_go_to_standard_output_and_the_summary_does_not(capture, stored, de
     assert f"on {device}" in result.stderr
 
 
-def test_flags_take_units_and_negative_values(capture, stored, tmp_path, device):
-    flags = (
-        "--rate 10MS/s --center -5MHz --threshold -20dBFS --min-width 5us --max-width 300"
-    )
+@pytest.mark.parametrize(
+    "tuning", ["--rate 10MHz --center -5e6", "--rate 10MS/s --center -5MHz"]
+)
+def test_flags_take_units_and_negative_values(tuning, capture, stored, tmp_path, device):
+    flags = f"{tuning} --threshold -20dBFS --min-width 5us --max-width 300"
     flags += (
         f" --min-gap 50 --hysteresis 3dB --offset 1000 --count 200k --device {device}"
     )

@@ -54,6 +54,14 @@ def test_counts_on_real_recordings(skipped, recordings, device):
         assert len(found) == count, name
 
 
+@pytest.mark.parametrize("skipped", [0, 37, 77, 301])
+def test_a_second_source_costs_no_expected_pulse(skipped, recordings, device):
+    for name, kind, stored, count in each_recording(recordings):
+        if name in TWO_SOURCES:
+            found = pdws(stored[2 * skipped :], RATE, format=kind, device=device)
+            assert np.count_nonzero(found["snr_db"] > 18) == count, name
+
+
 @pytest.mark.parametrize("offset", [0.05j, 0.1, -0.2])
 def test_counts_on_real_recordings_with_more_dc(offset, recordings, device):
     for name, kind, stored, count in each_recording(recordings):
@@ -114,6 +122,12 @@ def test_no_pulse_in_a_hundred_million_samples_of_noise(device):
     assert len(pdws(signals.noise(10**8), RATE, device=device)) == 0
 
 
+@pytest.mark.parametrize("taps", [3, 6])
+def test_no_pulse_in_smoothed_noise(taps, device):
+    narrow = np.convolve(signals.noise(4_000_000), np.ones(taps, np.float32), "same")
+    assert len(pdws(narrow, RATE, device=device)) == 0
+
+
 @pytest.mark.parametrize("centre", [0, 0.2])
 @pytest.mark.parametrize("band", [0.5, 0.15, 0.05, 0.02])
 @pytest.mark.parametrize("seed", range(3))
@@ -165,7 +179,9 @@ def test_a_recording_that_begins_with_zeros(zeros, offset, device):
 
 @pytest.mark.parametrize("amplitude", [0.03, 0.5])
 @pytest.mark.parametrize("frequency", [0, 0.013])
-@pytest.mark.parametrize(("width", "interval"), [(5, 1000), (100, 301), (20_000, 50_000)])
+@pytest.mark.parametrize(
+    ("width", "interval"), [(5, 1000), (10, 1000), (100, 301), (20_000, 50_000)]
+)
 def test_pulses_without_any_noise(width, interval, frequency, amplitude, device):
     pulses = [
         (at, tone(width, frequency, amplitude)) for at in range(500, 150_000, interval)
@@ -184,6 +200,11 @@ def test_a_pulse_that_outlasts_the_floors_window_stays_whole(start, frequency, d
 def test_a_long_pulse_at_the_centre_frequency_is_not_taken_for_dc(device):
     pulses = [(2000, tone(50_000, 0, at_snr(20))), (200_000, tone(300_000, 0, 0.5))]
     assert_finds(pulses, scene(600_000, pulses), device)
+
+
+def test_high_duty(device):
+    pulses = tones(range(200, 400_000, 1000), 800, 20)
+    assert_finds(pulses, scene(400_100, pulses), device)
 
 
 @pytest.mark.parametrize("snr", [20, 35])
