@@ -83,7 +83,7 @@ struct detection_options {
         return std::tuple{
             parameter{ "threshold", &self::threshold, "",
                        "a magnitude (0.1), a level (-20dBFS) or a height above the noise "
-                       "floor (12dB); automatic by default, which is 9dB" },
+                       "floor (12dB); automatic by default, from 9dB" },
             parameter{ "hysteresis", &self::hysteresis, "dB",
                        "how far below the threshold a pulse ends; by default 0 for a "
                        "fixed threshold, and 5 for one that follows the floor",
