@@ -2,6 +2,10 @@
 
 # An object library, so that the C++ tests can reach what the shared library hides.
 add_library(gpudsp-objects OBJECT
+    arrays/array_drain.cc
+    arrays/array_feed.cc
+    arrays/pdws.cc
+    arrays/spectral_job.cc
     blocks/block.cc
     blocks/block_runtime.cc
     blocks/device_ring.cc
@@ -17,6 +21,7 @@ add_library(gpudsp-objects OBJECT
     blocks/staging.cc
     compute/device.cc
     compute/device_choice.cc
+    compute/history.cc
     compute/host_devices.cc
     compute/host_fft.cc
     compute/host_mapping.cc
@@ -28,20 +33,26 @@ add_library(gpudsp-objects OBJECT
     iq/converter.cc
     iq/converter_cpu.cc
     iq/host_reader.cc
-    iq/sample_history.cc
     options/checks.cc
     options/text.cc
     pulse/analyser.cc
     pulse/analyser_cpu.cc
     pulse/analyser_simd.cc
-    pulse/array_feed.cc
-    pulse/arrays.cc
     pulse/detection_rules.cc
     pulse/detector.cc
     pulse/detector_cpu.cc
     pulse/detector_simd.cc
     pulse/pulse.cc
-    pulse/pulse_pairing.cc)
+    pulse/pulse_pairing.cc
+    spectral/forward.cc
+    spectral/framing.cc
+    spectral/inverse.cc
+    spectral/mask.cc
+    spectral/median.cc
+    spectral/median_cpu.cc
+    spectral/separation.cc
+    spectral/spectral_cpu.cc
+    spectral/windows.cc)
 target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpudsp-objects PUBLIC
     gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy
@@ -62,7 +73,9 @@ if(GPUDSP_HAS_CUDA)
         compute/cuda_survey.cu
         iq/converter_cuda.cu
         pulse/analyser_cuda.cu
-        pulse/detector_cuda.cu)
+        pulse/detector_cuda.cu
+        spectral/median_cuda.cu
+        spectral/spectral_cuda.cu)
     target_compile_definitions(gpudsp-objects PUBLIC GPUDSP_WITH_CUDA)
     target_compile_options(gpudsp-objects PRIVATE
         "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
@@ -71,6 +84,9 @@ if(GPUDSP_HAS_CUDA)
                                 PROPERTIES COMPILE_OPTIONS --fmad=false)
     set_source_files_properties(pulse/analyser_cuda.cu
                                 PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--prec-div=false")
+    # Unfused, so that a sample gets the same bits on each path through a kernel.
+    set_source_files_properties(spectral/spectral_cuda.cu
+                                PROPERTIES COMPILE_OPTIONS "--fmad=false;--prec-div=false")
 else()
     target_sources(gpudsp-objects PRIVATE compute/cuda_absent.cc)
 endif()

@@ -35,12 +35,15 @@ struct plan {
     std::size_t work_bytes;
 };
 
-plan make_plan(int order, int64_t batch)
+// A plan holds its stream and work area, so launches must not interleave.
+std::mutex launching;
+
+plan make_plan(int size, cufftType type, int64_t batch)
 {
     plan made{ 0, batch, 0 };
     check_cufft(cufftCreate(&made.handle), "planning");
     check_cufft(cufftSetAutoAllocation(made.handle, 0), "planning");
-    check_cufft(cufftMakePlan1d(made.handle, 1 << order, CUFFT_C2C,
+    check_cufft(cufftMakePlan1d(made.handle, size, type,
                                 static_cast<int>(batch), &made.work_bytes),
                 "planning");
     ++resources().fft_plans;
@@ -53,7 +56,7 @@ std::vector<plan> make_ladder(int order)
     std::vector<plan> ladder;
     for (int64_t points = cuda_fft::most_points; points >= cuda_fft::least_points;
          points /= 4) {
-        ladder.push_back(make_plan(order, std::max<int64_t>(points >> order, 1)));
+        ladder.push_back(make_plan(1 << order, CUFFT_C2C, std::max<int64_t>(points >> order, 1)));
         if (ladder.back().batch == 1)
             break;
     }
@@ -70,12 +73,17 @@ int64_t cuda_fft::room_for(int64_t points)
     return room;
 }
 
+void cuda_fft::attach(int plan, std::size_t work_bytes, cudaStream_t active)
+{
+    char* work = d_work.reserve(static_cast<int64_t>(work_bytes) + 1);
+    check_cufft(cufftSetStream(plan, active), "launching");
+    check_cufft(cufftSetWorkArea(plan, work), "launching");
+}
+
 void cuda_fft::transform(cfloat* frames, int order, int64_t count)
 {
-    // A plan holds its stream and work area, so launches must not interleave.
-    static std::mutex mutex;
     static auto* const ladders = new std::map<std::pair<int, int>, std::vector<plan>>;
-    const std::lock_guard lock(mutex);
+    const std::lock_guard lock(launching);
     const active_stream active(d_stream);
 
     auto& ladder = (*ladders)[{ d_stream.owner().gpu(), order }];
@@ -90,12 +98,37 @@ void cuda_fft::transform(cfloat* frames, int order, int64_t count)
             continue;
         }
         auto* data = reinterpret_cast<cufftComplex*>(frames);
-        char* work = d_work.reserve(static_cast<int64_t>(chosen.work_bytes) + 1);
-        check_cufft(cufftSetStream(chosen.handle, active), "launching");
-        check_cufft(cufftSetWorkArea(chosen.handle, work), "launching");
+        attach(chosen.handle, chosen.work_bytes, active);
         check_cufft(cufftExecC2C(chosen.handle, data, data, CUFFT_FORWARD), "launching");
         frames += chosen.batch << order;
         count -= chosen.batch;
+    }
+}
+
+// One plan for every count, since plans for different batches may round differently.
+void cuda_fft::transform(const frame_fft& kind, void* from, void* to, int64_t count)
+{
+    static auto* const plans = new std::map<std::pair<int, decltype(kind.key())>, plan>;
+    const std::lock_guard lock(launching);
+    const active_stream active(d_stream);
+
+    plan& chosen = (*plans)[{ d_stream.owner().gpu(), kind.key() }];
+    if (chosen.batch == 0) {
+        const cufftType real_type = kind.inverse ? CUFFT_C2R : CUFFT_R2C;
+        chosen = make_plan(kind.size, kind.real ? real_type : CUFFT_C2C, d_stream.owner().frame_batch(kind));
+    }
+    attach(chosen.handle, chosen.work_bytes, active);
+
+    for (int64_t first = 0; first < count; first += chosen.batch) {
+        auto* samples = static_cast<float*>(kind.inverse ? to : from) + first * kind.floats();
+        auto* pairs = reinterpret_cast<cufftComplex*>(samples);
+        auto* bins = static_cast<cufftComplex*>(kind.inverse ? from : to) + first * kind.bins();
+        if (kind.real)
+            check_cufft(kind.inverse ? cufftExecC2R(chosen.handle, bins, samples)
+                                     : cufftExecR2C(chosen.handle, samples, bins), "launching");
+        else
+            check_cufft(kind.inverse ? cufftExecC2C(chosen.handle, bins, pairs, CUFFT_INVERSE)
+                                     : cufftExecC2C(chosen.handle, pairs, bins, CUFFT_FORWARD), "launching");
     }
 }
 

@@ -3,9 +3,11 @@
 
 #include "compute/memory.h"
 
+#include <cuda_runtime_api.h>
+
 namespace gr::gpudsp {
 
-/// stream::fft() by cuFFT. Plans are shared by all streams for the life of the process.
+/// The transforms of a stream, by cuFFT. Plans are shared by all streams for the life of the process.
 class cuda_fft
 {
 public:
@@ -20,8 +22,11 @@ public:
     explicit cuda_fft(stream& queue) : d_stream(queue), d_work(queue) {}
 
     void transform(cfloat* frames, int order, int64_t count);
+    void transform(const frame_fft& kind, void* from, void* to, int64_t count);
 
 private:
+    void attach(int plan, std::size_t work_bytes, cudaStream_t active);
+
     stream& d_stream;
     buffer<char> d_work;
 };

@@ -12,15 +12,17 @@ namespace gr::gpudsp {
 /// A group of more than a warp is a block of its own.
 __host__ __device__ constexpr int block_threads(int group)
 {
-    return group > lane_count ? group : 256;
+    return group > lane_count ? group : team_block_threads;
 }
 
 /// Holding a kernel to 64 registers keeps enough warps resident to hide memory's latency.
+/// A step that needs more specialises this.
+template <class Step>
 constexpr int resident_threads = 1024;
 
 template <int ThreadsPerIndex, class Step>
 __global__ void __launch_bounds__(block_threads(ThreadsPerIndex),
-                                  resident_threads / block_threads(ThreadsPerIndex))
+                                  resident_threads<Step> / block_threads(ThreadsPerIndex))
     run_step(const __grid_constant__ Step step, int64_t first, int64_t end)
 {
     const int64_t thread = int64_t{ blockIdx.x } * blockDim.x + threadIdx.x;

@@ -11,6 +11,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <tuple>
 
 namespace gr::gpudsp {
 
@@ -34,6 +35,20 @@ inline void wait_for(const event_ptr& point)
         point->wait();
 }
 
+/// An unscaled DFT of any even size. The spectrum of real samples is `size / 2 + 1` bins.
+struct frame_fft {
+    int size;
+    bool real;
+    bool inverse;
+
+    int bins() const { return real ? size / 2 + 1 : size; }
+
+    /// Floats in a frame of samples.
+    int floats() const { return real ? size : 2 * size; }
+
+    auto key() const { return std::tuple(size, real, inverse); }
+};
+
 /// An ordered queue of work on one device, used by one thread at a time.
 class stream
 {
@@ -51,9 +66,16 @@ public:
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
     virtual void zero(void* to, std::size_t bytes) = 0;
 
+    /// copy() for `rows` runs of `bytes`. The strides are in bytes too.
+    virtual void copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows) = 0;
+
     /// Forward, unscaled, in place: `count` frames of 2^order points, which are one frame
     /// or at most device::fft_points(). Up to device::fft_room() may be overwritten.
     virtual void fft(cfloat* frames, int order, int64_t count) = 0;
+
+    /// Transforms `count` frames, each to the same bits whatever the count. Both arrays
+    /// need room for a multiple of device::frame_batch(). An inverse spoils its input.
+    virtual void transform(const frame_fft& kind, void* from, void* to, int64_t count) = 0;
 
     virtual event_ptr record() = 0;
 
@@ -88,7 +110,9 @@ public:
 
     void copy(void* to, const void* from, std::size_t bytes) final;
     void zero(void* to, std::size_t bytes) final;
+    void copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows) final;
     void fft(cfloat* frames, int order, int64_t count) final;
+    void transform(const frame_fft& kind, void* from, void* to, int64_t count) final;
 };
 
 enum class memory_kind {
@@ -131,6 +155,12 @@ public:
 
     /// How many points stream::fft() may touch when it is given `points`.
     virtual int64_t fft_room(int64_t points) const { return points; }
+
+    /// Frames that stream::transform() takes at a time: as many as stay in cache.
+    int64_t frame_batch(const frame_fft& kind) const
+    {
+        return greater((gpu() >= 0 ? 1 << 22 : 1 << 16) / kind.floats(), 1);
+    }
 };
 
 device& cpu_device();

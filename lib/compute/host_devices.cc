@@ -22,6 +22,12 @@ void host_stream::copy(void* to, const void* from, std::size_t bytes)
         run([=] { std::memcpy(to, from, bytes); });
 }
 
+void host_stream::copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows)
+{
+    for (int64_t row = 0; row < rows; ++row)
+        copy(static_cast<char*>(to) + row * to_stride, static_cast<const char*>(from) + row * from_stride, bytes);
+}
+
 void host_stream::zero(void* to, std::size_t bytes)
 {
     run([=] { std::memset(to, 0, bytes); });
@@ -30,6 +36,11 @@ void host_stream::zero(void* to, std::size_t bytes)
 void host_stream::fft(cfloat* frames, int order, int64_t count)
 {
     run([=, &plan = host_fft::of_order(order)] { plan.transform(frames, count); });
+}
+
+void host_stream::transform(const frame_fft& kind, void* from, void* to, int64_t count)
+{
+    run([=, &plan = host_frame_fft::of(kind)] { plan.transform(from, to, count); });
 }
 
 namespace {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "compute/portable.h"
+#include "compute/device.h"
 
 struct fftwf_plan_s;
 
@@ -20,6 +20,23 @@ private:
     explicit host_fft(int order);
 
     int64_t d_size;
+    fftwf_plan_s* d_plan;
+};
+
+/// stream::transform() by an FFTW plan, shared likewise.
+class host_frame_fft
+{
+public:
+    static const host_frame_fft& of(const frame_fft& kind);
+
+    explicit host_frame_fft(const frame_fft& kind);
+
+    void transform(void* from, void* to, int64_t count) const;
+
+private:
+    void execute(float* from, float* to) const;
+
+    frame_fft d_kind;
     fftwf_plan_s* d_plan;
 };
 

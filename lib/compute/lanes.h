@@ -8,6 +8,7 @@
 #include "compute/portable.h"
 
 #include <algorithm>
+#include <type_traits>
 
 namespace gr::gpudsp {
 
@@ -18,6 +19,9 @@ constexpr lane_mask all_lanes = ~lane_mask{ 0 };
 GPUDSP_STEP bool has_lane(lane_mask mask, int lane) { return ((mask >> lane) & 1U) != 0; }
 
 #ifdef __CUDACC__
+
+/// Threads in a CUDA block of teams.
+constexpr int team_block_threads = 256;
 
 __device__ inline int this_lane() { return static_cast<int>(threadIdx.x) % lane_count; }
 
@@ -30,7 +34,13 @@ struct lanes {
     __device__ const T& operator[](int) const { return own; }
 
     /// Any lane's value.
-    __device__ T of(int lane) const { return __shfl_sync(all_lanes, own, lane); }
+    __device__ T of(int lane) const
+    {
+        if constexpr (std::is_pointer_v<T>)
+            return reinterpret_cast<T>(__shfl_sync(all_lanes, reinterpret_cast<uint64_t>(own), lane));
+        else
+            return __shfl_sync(all_lanes, own, lane);
+    }
 };
 
 template <class Action>

@@ -55,6 +55,7 @@ GPUDSP_HD T greater(T a, T b)
 }
 
 GPUDSP_HD constexpr int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
+GPUDSP_HD constexpr int64_t round_up(int64_t a, int64_t b) { return ceil_div(a, b) * b; }
 
 GPUDSP_HD int count_bits(uint32_t bits)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "iq/converter.h"
-#include "iq/sample_history.h"
+#include "compute/history.h"
 #include "qa_device.h"
 
 #include <boost/test/unit_test.hpp>
@@ -36,10 +36,10 @@ BOOST_AUTO_TEST_CASE(history_holds_exactly_what_it_was_told_to_keep)
     upload(*queue, ramp, input);
 
     std::mt19937 random(1);
-    sample_history history(*queue, sample_format::cs16, 0, 16);
+    gpudsp::history history(*queue, sizeof(uint32_t), 0, 16);
     while (history.end() < 190'000) {
         const auto count = static_cast<int64_t>(random() % 3000);
-        const sample_view view = history.extended_by(input.data() + history.end(), count);
+        const item_view view = history.extended_by(input.data() + history.end(), count);
         const auto dropped = static_cast<int64_t>(random() % 2 * (random() % 5000));
         history.keep(view, view.begin + dropped);
 

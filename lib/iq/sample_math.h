@@ -3,7 +3,7 @@
 
 // How stored samples become complex floats.
 
-#include "compute/portable.h"
+#include "compute/item_view.h"
 
 #include <gnuradio/gpudsp/sample_format.h>
 
@@ -51,31 +51,8 @@ decltype(auto) with_codec(sample_format format, Action&& action)
     }
 }
 
-/// Samples [begin, end) of a stream, by absolute index. Those before `split` are kept
-/// from earlier calls, and the rest are the caller's own, so that nothing large is
-/// copied.
-struct sample_view {
+struct sample_view : item_view {
     sample_format format;
-    const char* kept;
-    const char* fresh;
-    int64_t begin;
-    int64_t split;
-    int64_t end;
-
-    GPUDSP_HD bool holds(int64_t index) const { return index >= begin && index < end; }
-
-    /// Whether the samples are all held, and next to each other in memory.
-    GPUDSP_HD bool holds_together(int64_t first, int64_t count) const
-    {
-        return first >= split ? first + count <= end
-                              : first >= begin && first + count <= split;
-    }
-
-    GPUDSP_HD const char* address(int64_t index, int64_t item_bytes) const
-    {
-        return index < split ? kept + (index - begin) * item_bytes
-                             : fresh + (index - split) * item_bytes;
-    }
 };
 
 } // namespace gr::gpudsp

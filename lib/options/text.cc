@@ -37,6 +37,26 @@ constexpr names<window_kind, 6> windows{ {
     { "flattop", window_kind::flattop },
 } };
 
+constexpr names<signal_type, 3> signal_types{ {
+    { "complex", signal_type::complex },
+    { "float", signal_type::real },
+    { "real", signal_type::real },
+} };
+
+constexpr names<stft_output, 4> stft_outputs{ {
+    { "spectrum", stft_output::spectrum },
+    { "magnitude", stft_output::magnitude },
+    { "power", stft_output::power },
+    { "db", stft_output::db },
+} };
+
+constexpr names<edge_mode, 4> edge_modes{ {
+    { "constant", edge_mode::constant },
+    { "edge", edge_mode::edge },
+    { "reflect", edge_mode::reflect },
+    { "symmetric", edge_mode::symmetric },
+} };
+
 constexpr names<bool, 4> truths{
     { { "true", true }, { "false", false }, { "1", true }, { "0", false } }
 };
@@ -104,16 +124,56 @@ quantity split_quantity(std::string_view text, std::string_view expected)
     return { number, boost::trim_copy(std::string(rest, end)) };
 }
 
+std::vector<std::string> split_list(std::string_view text)
+{
+    std::vector<std::string> items;
+    boost::split(items, text, boost::is_any_of(","));
+    for (auto& item : items)
+        boost::trim(item);
+    return items;
+}
+
+template <class Value>
+void parse_pair(std::string_view text, per_part<Value>& value)
+{
+    const auto items = split_list(text);
+    if (items.size() > 2)
+        reject(text, "one value, or the harmonic and the percussive part's with a comma between");
+    parse(items.front(), value.harmonic);
+    parse(items.back(), value.percussive);
+}
+
 } // namespace
 
 void parse(std::string_view text, bool& value) { value = choose(truths, text); }
 void parse(std::string_view text, std::string& value) { value = text; }
 void parse(std::string_view text, sample_format& value) { value = choose(formats, text); }
 void parse(std::string_view text, window_kind& value) { value = choose(windows, text); }
+void parse(std::string_view text, signal_type& value) { value = choose(signal_types, text); }
+void parse(std::string_view text, stft_output& value) { value = choose(stft_outputs, text); }
+void parse(std::string_view text, edge_mode& value) { value = choose(edge_modes, text); }
+void parse(std::string_view text, per_part<std::int64_t>& value) { parse_pair(text, value); }
+void parse(std::string_view text, per_part<double>& value) { parse_pair(text, value); }
+
+void parse(std::string_view text, window_shape& value)
+{
+    const auto items = split_list(text);
+    const bool named = !items[0].empty() && boost::is_alpha()(items[0][0]);
+    value = { named ? boost::to_lower_copy(items[0]) : "", {} };
+    for (std::size_t index = named ? 1 : 0; index < items.size(); ++index)
+        parse(items[index], value.numbers.emplace_back());
+    // Python prints fft.window.WIN_BLACKMAN_HARRIS as win_type.WIN_BLACKMAN_HARRIS.
+    boost::erase_first(value.name, "win_type.win_");
+    boost::replace_all(value.name, "_", "-");
+}
 
 void parse(std::string_view text, double& value)
 {
     constexpr auto expected = "a number such as 250000, 10e6 or 2.4M";
+    if (boost::iequals(text, "inf")) { // which only some ranges hold
+        value = INFINITY;
+        return;
+    }
     auto [number, unit] = split_quantity(text, expected);
     for (const std::string_view name : { "Hz", "S/s", "sps", "dB" })
         if (boost::iends_with(unit, name))
@@ -168,6 +228,17 @@ std::string show(double value) { return fmt::to_string(value); }
 std::string show(const std::string& value) { return value; }
 std::string show(sample_format value) { return name_of(formats, value); }
 std::string show(window_kind value) { return name_of(windows, value); }
+std::string show(signal_type value) { return name_of(signal_types, value); }
+std::string show(stft_output value) { return name_of(stft_outputs, value); }
+std::string show(edge_mode value) { return name_of(edge_modes, value); }
+
+std::string show(const window_shape& value)
+{
+    std::string text = value.name;
+    for (const double number : value.numbers)
+        text.append(text.empty() ? "" : ",").append(show(number));
+    return text;
+}
 
 std::string show(const level& value)
 {

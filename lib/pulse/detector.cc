@@ -32,9 +32,10 @@ detector::detector(stream& queue,
                    output mode)
     : d_stream(queue),
       d_mode(mode),
-      d_history(queue, format, 0, 2 * lag_frames * frame_samples)
+      d_history(queue, sample_bytes(format), 0, 2 * lag_frames * frame_samples)
 {
     d_job.rules = rules;
+    d_job.samples.format = format;
     const int64_t frames = ceil_div(largest_batch, frame_samples) + lag_frames;
     d_job.profiles = reserve_recent(d_profiles, frames + floor_window_frames);
     // A pulse, and then a gap, can each last the limit before its record is written.
@@ -87,7 +88,7 @@ detector_progress detector::reachable() const
 
 void detector::begin(const void* samples, int64_t count, bool last)
 {
-    d_job.samples = d_history.extended_by(samples, count);
+    d_job.samples = { d_history.extended_by(samples, count), d_job.samples.format };
     d_job.last = last;
     d_job.to = reachable();
     d_searching = d_job.to.decided > d_job.from.decided;
@@ -112,12 +113,12 @@ detections detector::finish()
         if (d_mode == output::packed) {
             d_job.packed = d_packed.reserve(counts.packed);
             const int64_t first = d_job.packed_before;
-            found.samples = { sample_format::cf32,
+            found.samples = { {
                               nullptr,
                               reinterpret_cast<const char*>(d_job.packed),
                               first,
                               first,
-                              first + counts.packed };
+                              first + counts.packed }, sample_format::cf32 };
         }
         if (counts.records > 0)
             with_loops<detector_loops>(

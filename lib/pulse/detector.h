@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "iq/sample_history.h"
+#include "compute/history.h"
+#include "iq/sample_math.h"
 #include "pulse/detector_job.h"
 
 namespace gr::gpudsp {
@@ -50,7 +51,7 @@ private:
     bool d_searching = false;
     detector_statistics d_statistics;
 
-    sample_history d_history;
+    history d_history;
     buffer<moments> d_profiles{ d_stream };
     buffer<noise_floor> d_floors{ d_stream };
     buffer<block_summary> d_summaries{ d_stream };

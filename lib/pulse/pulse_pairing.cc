@@ -14,7 +14,7 @@ constexpr int64_t usual_records = 1 << 16;
 pulse_pairing::pulse_pairing(stream& queue, analyser& measurer, int64_t first_offset)
     : d_stream(queue),
       d_analyser(measurer),
-      d_samples(queue, sample_format::cf32, first_offset, usual_samples),
+      d_samples(queue, sizeof(cfloat), first_offset, usual_samples),
       d_stores{ buffer<pulse_record>(queue), buffer<pulse_record>(queue) }
 {
     for (auto& store : d_stores)
@@ -40,7 +40,7 @@ void pulse_pairing::add_records(const pulse_record* records, int64_t count)
 int64_t pulse_pairing::advance(
     const void* samples, int64_t count, int64_t room, pdw* words, float* spectra)
 {
-    const sample_view view = d_samples.extended_by(samples, count);
+    const sample_view view{ d_samples.extended_by(samples, count), sample_format::cf32 };
     const int64_t offered = std::min(d_end - d_first, room);
     const auto [measured, needed_from] = d_analyser.measure(
         d_stores[d_current].data() + d_first, offered, view, words, spectra);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "iq/sample_history.h"
+#include "compute/history.h"
+#include "iq/sample_math.h"
 #include "pulse/analyser.h"
 
 namespace gr::gpudsp {
@@ -33,7 +34,7 @@ public:
 private:
     stream& d_stream;
     analyser& d_analyser;
-    sample_history d_samples;
+    history d_samples;
     buffer<pulse_record> d_stores[2];
     int d_current = 0;
     int64_t d_first = 0;

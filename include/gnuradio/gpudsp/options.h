@@ -115,4 +115,66 @@ struct spectrum_options {
     }
 };
 
+struct signal_options {
+    signal_type type = signal_type::complex;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{ "type", &signal_options::type, "", "the samples: complex, or float for a real signal" } };
+    }
+};
+
+struct frame_options {
+    std::int64_t fft_size = 2048;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{ "fft_size", &frame_options::fft_size, "samples", "the length of a frame, an even number", 16.0, 65536.0 } };
+    }
+};
+
+struct overlap_options {
+    std::optional<std::int64_t> hop;
+    window_shape window;
+
+    static constexpr auto parameters()
+    {
+        using self = overlap_options;
+        return std::tuple{
+            parameter{ "hop", &self::hop, "samples", "from one frame to the next; a quarter of a frame by default", 1.0, 0x1p24 },
+            parameter{ "window", &self::window, "", "one of GNU Radio's windows, with its parameter if it has one (kaiser,8.6), or a frame's taps" },
+        };
+    }
+};
+
+struct level_options {
+    stft_output output = stft_output::spectrum;
+    bool normalize = false;
+
+    static constexpr auto parameters()
+    {
+        using self = level_options;
+        return std::tuple{
+            parameter{ "output", &self::output, "", "the complex spectrum, or its magnitude, power or db" },
+            parameter{ "normalize", &self::normalize, "", "scale magnitude, power and db so that a full-scale tone peaks at 1, or 0 dB" },
+        };
+    }
+};
+
+struct mask_options {
+    per_part<std::int64_t> kernel{ 31, 31 };
+    double power = 2;
+    per_part<double> margin{ 1, 1 };
+
+    static constexpr auto parameters()
+    {
+        using self = mask_options;
+        return std::tuple{
+            parameter{ "kernel", &self::kernel, "", "the medians' odd length, or frames and bins apart (127,31)", 3.0, 4095.0 },
+            parameter{ "power", &self::power, "", "the masks' exponent; inf makes them hard", 1e-3, std::numeric_limits<double>::infinity() },
+            parameter{ "margin", &self::margin, "", "how far a part's median must exceed the other's, or the harmonic and the percussive part's apart (2,4)", 1.0, 1e9 },
+        };
+    }
+};
+
 } // namespace gr::gpudsp

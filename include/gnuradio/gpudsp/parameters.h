@@ -33,6 +33,25 @@ struct duration {
 
 enum class window_kind { rectangular, hann, hamming, blackman, blackman_harris, flattop };
 
+enum class signal_type { complex, real };
+enum class stft_output { spectrum, magnitude, power, db };
+
+/// How a signal goes on past its ends, by numpy.pad()'s names.
+enum class edge_mode { constant, edge, reflect, symmetric };
+
+/// One of GNU Radio's windows, or taps. As text: "hann", "kaiser,8.6" or "0,0.1,0.4,...".
+struct window_shape {
+    std::string name = "hann"; ///< empty where there are taps
+    std::vector<double> numbers; ///< the window's parameter, or the taps
+};
+
+/// A value for the harmonic and for the percussive part. As text: "31" or "127,31".
+template <class Value>
+struct per_part {
+    Value harmonic;
+    Value percussive;
+};
+
 template <class Owner, class Value>
 struct parameter {
     const char* name;
@@ -71,6 +90,12 @@ GPUDSP_API void parse(std::string_view text, level& value);
 GPUDSP_API void parse(std::string_view text, duration& value);
 GPUDSP_API void parse(std::string_view text, sample_format& value);
 GPUDSP_API void parse(std::string_view text, window_kind& value);
+GPUDSP_API void parse(std::string_view text, signal_type& value);
+GPUDSP_API void parse(std::string_view text, stft_output& value);
+GPUDSP_API void parse(std::string_view text, edge_mode& value);
+GPUDSP_API void parse(std::string_view text, window_shape& value);
+GPUDSP_API void parse(std::string_view text, per_part<std::int64_t>& value);
+GPUDSP_API void parse(std::string_view text, per_part<double>& value);
 
 template <class Value>
 void parse(std::string_view text, std::optional<Value>& value)
@@ -89,6 +114,16 @@ GPUDSP_API std::string show(const level& value);
 GPUDSP_API std::string show(const duration& value);
 GPUDSP_API std::string show(sample_format value);
 GPUDSP_API std::string show(window_kind value);
+GPUDSP_API std::string show(signal_type value);
+GPUDSP_API std::string show(stft_output value);
+GPUDSP_API std::string show(edge_mode value);
+GPUDSP_API std::string show(const window_shape& value);
+
+template <class Value>
+std::string show(const per_part<Value>& value)
+{
+    return show(value.harmonic) + (value.harmonic == value.percussive ? "" : "," + show(value.percussive));
+}
 
 template <class Value>
 std::string show(const std::optional<Value>& value)
@@ -119,6 +154,13 @@ void check_range(const char* name,
 {
     if (value)
         check_range(name, *value, least, most);
+}
+
+template <class Value>
+void check_range(const char* name, const per_part<Value>& value, double least, double most)
+{
+    check_range(name, value.harmonic, least, most);
+    check_range(name, value.percussive, least, most);
 }
 
 template <class Options, class Visit>

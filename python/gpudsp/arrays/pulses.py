@@ -1,19 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The blocks' engines as functions of NumPy, CuPy and PyTorch arrays."""
+"""Pulse descriptor words from an array."""
 
 from __future__ import annotations
 
-import functools
-import sys
 from typing import Any
 
 import numpy as np
 
-from . import _native
-from ._native import ParameterError
-
-# DLPack's numbers for CUDA device memory and CUDA managed memory.
-_GPU_MEMORY = (2, 13)
+from .. import _native
+from .._native import ParameterError
+from . import kinds
 
 # What I and Q are stored as: their size in bytes, and the format if the type settles it.
 _PARTS = {
@@ -42,55 +38,18 @@ def pdws(
     `settings` are center, threshold, hysteresis, min_width, max_width, min_gap and
     device, as `pdw_extractor` takes them. `flag_names` spells out the `flags` column.
     """
-    gpu = _gpu_of(samples)
-    samples = _contiguous(samples) if gpu is not None else _on_host(samples)
-    settings.update(sample_rate=sample_rate, format=_checked_format(samples, format))
-    if gpu is None:
-        words = _native.host_pdws(samples, settings)
-    else:
-        exported = samples.__dlpack__(stream=_native.entry_stream(gpu))
-        words = _native.device_pdws(exported, settings)
+    gpu = kinds.gpu_of(samples)
+    if gpu is None and not kinds.is_tensor(samples):
+        samples = np.asarray(samples)
+    name = kinds.name_of(samples.dtype)
+    name = _NARROWED.get(name, name)
+    checked = _checked_format(name, tuple(samples.shape), format)
+    settings.update(sample_rate=sample_rate, format=checked)
+    words = _native.pdws(kinds.exported(kinds.contiguous(samples, name), gpu), settings)
     return np.frombuffer(words, _native.pdw_dtype)
 
 
-def _gpu_of(samples: Any) -> int | None:
-    if isinstance(samples, np.ndarray) or not hasattr(samples, "__dlpack_device__"):
-        return None
-    memory, index = samples.__dlpack_device__()
-    return int(index) if memory in _GPU_MEMORY else None
-
-
-def _is_tensor(samples: Any) -> bool:
-    return "torch" in sys.modules and isinstance(samples, sys.modules["torch"].Tensor)
-
-
-@functools.cache  # NumPy takes longer to name a type than the GPU to search a short array
-def _name_of(dtype: Any) -> str:
-    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
-
-
-def _contiguous(samples: Any) -> Any:
-    """The array itself where the engines can read it, and otherwise a copy."""
-    name = _name_of(samples.dtype)
-    wanted = _NARROWED.get(name, name)
-    if _is_tensor(samples):
-        dtype = getattr(sys.modules["torch"], wanted)
-        return samples.detach().resolve_conj().resolve_neg().to(dtype).contiguous()
-    if wanted not in _PARTS:
-        return samples
-    if hasattr(samples, "flags"):
-        return samples.astype(wanted, order="C", copy=False)
-    return samples.astype(wanted)
-
-
-def _on_host(samples: Any) -> np.ndarray[Any, Any]:
-    array = np.asarray(_contiguous(samples) if _is_tensor(samples) else samples)
-    result: np.ndarray[Any, Any] = _contiguous(array)
-    return result if result.flags.aligned else result.copy()
-
-
-def _checked_format(samples: Any, given: str | None) -> str:
-    name, shape = _name_of(samples.dtype), tuple(samples.shape)
+def _checked_format(name: str, shape: tuple[int, ...], given: str | None) -> str:
     if name not in _PARTS:
         raise ParameterError(
             f"samples: cannot read an array of {name}; give complex numbers, or I and Q "

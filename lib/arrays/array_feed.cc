@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "pulse/array_feed.h"
+#include "arrays/array_feed.h"
 
 #include <algorithm>
 #include <cstring>
@@ -29,18 +29,36 @@ stream& entry_stream(int gpu)
     return *found;
 }
 
-array_feed::array_feed(stream& queue, const sample_array& array, std::size_t item_bytes)
+bool lies_on(const device& owner, int gpu) { return gpu < 0 ? owner.is_host() : gpu == owner.gpu(); }
+
+void copy_across(stream& queue, int gpu, void* to, const void* from, int64_t bytes)
+{
+    queue.synchronize();
+    stream& other = entry_stream(gpu);
+    other.copy(to, from, bytes);
+    other.synchronize();
+}
+
+array_stream::array_stream(const std::string& device_name, int gpu)
+{
+    const bool follows_array = gpu >= 0 && (device_name == "auto" || device_name == "cuda");
+    if (!follows_array)
+        d_own = choose_device(device_name).make_stream();
+    d_stream = follows_array ? &entry_stream(gpu) : d_own.get();
+}
+
+array_feed::array_feed(stream& queue, const sample_array& array, std::size_t item_bytes, std::optional<int64_t> batch_items)
     : d_stream(queue), d_array(array), d_item_bytes(static_cast<int64_t>(item_bytes))
 {
     device& target = queue.owner();
-    const bool resident = array.gpu < 0 ? target.is_host() : array.gpu == target.gpu();
+    const bool resident = lies_on(target, array.gpu);
     d_route = resident        ? route::in_place
               : array.gpu < 0 ? route::upload
                               : route::from_other_device;
     const int64_t most = !resident          ? link_batch_bytes / d_item_bytes
                          : target.is_host() ? cached_batch_items
                                             : resident_batch_items;
-    d_batch_items = std::clamp<int64_t>(array.count, 1, most);
+    d_batch_items = std::clamp<int64_t>(array.count, 1, std::max<int64_t>(batch_items.value_or(most), 1));
     d_batches = std::max<int64_t>(ceil_div(array.count, d_batch_items), 1);
 
     if (resident) {
@@ -96,15 +114,6 @@ void array_feed::upload(int64_t batch_number)
     d_uploaded[batch_number % depth] = d_link->record();
 }
 
-void array_feed::copy_across(int64_t batch_number)
-{
-    d_stream.synchronize();
-    stream& source = entry_stream(d_array.gpu);
-    source.copy(slot_of(batch_number), source_of(batch_number),
-                items_in(batch_number) * d_item_bytes);
-    source.synchronize();
-}
-
 array_feed::batch array_feed::next()
 {
     const int64_t number = d_next++;
@@ -112,7 +121,7 @@ array_feed::batch array_feed::next()
         upload(number + depth - 1);
         d_stream.wait(d_uploaded[number % depth]);
     } else if (d_route == route::from_other_device) {
-        copy_across(number);
+        copy_across(d_stream, d_array.gpu, slot_of(number), source_of(number), items_in(number) * d_item_bytes);
     }
     return { d_route == route::in_place ? source_of(number) : slot_of(number),
              items_in(number), d_next == d_batches };

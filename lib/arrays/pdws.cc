@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/cuda_device.h"
 #include "pulse/analyser.h"
-#include "pulse/array_feed.h"
+#include "arrays/array_feed.h"
 #include "pulse/detector.h"
 
 #include <cstring>
@@ -34,11 +34,7 @@ pdw_array extract_pdws(const sample_array& samples, const array_pdw_options& set
     const double rate = validated(settings).required_rate("pdws");
     const detection_rules rules = make_rules(settings, settings);
     const sample_format format = settings.format.value_or(sample_format::cf32);
-    const bool follows_array =
-        samples.gpu >= 0 && (settings.device == "auto" || settings.device == "cuda");
-    const auto own_stream =
-        follows_array ? nullptr : choose_device(settings.device).make_stream();
-    stream* queue = follows_array ? &entry_stream(samples.gpu) : own_stream.get();
+    const array_stream queue(settings.device, samples.gpu);
 
     array_feed feed(*queue, samples, sample_bytes(format));
     detector finder(*queue, rules, format, feed.largest_batch(),

@@ -20,7 +20,7 @@ public:
         bool last;
     };
 
-    array_feed(stream& queue, const sample_array& array, std::size_t item_bytes);
+    array_feed(stream& queue, const sample_array& array, std::size_t item_bytes, std::optional<int64_t> batch_items = {});
 
     int64_t largest_batch() const { return d_batch_items; }
 
@@ -35,7 +35,6 @@ private:
     const char* source_of(int64_t batch_number) const;
     char* slot_of(int64_t batch_number) const;
     void upload(int64_t batch_number);
-    void copy_across(int64_t batch_number);
 
     stream& d_stream;
     sample_array d_array;
@@ -54,5 +53,24 @@ private:
 
 /// The stream that a caller's own work on a device array is ordered before.
 stream& entry_stream(int gpu);
+
+/// Whether an array on `gpu`, or on the host if that is negative, is in `owner`'s memory.
+bool lies_on(const device& owner, int gpu);
+
+/// Copies between the memory of `queue` and of another device, `gpu`, and waits.
+void copy_across(stream& queue, int gpu, void* to, const void* from, int64_t bytes);
+
+/// The stream for an array function. Device "auto" works on a device array where it lies.
+class array_stream
+{
+public:
+    array_stream(const std::string& device_name, int gpu);
+
+    stream& operator*() const { return *d_stream; }
+
+private:
+    std::unique_ptr<stream> d_own;
+    stream* d_stream;
+};
 
 } // namespace gr::gpudsp

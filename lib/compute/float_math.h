@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Functions whose versions in the C library would stop a loop from being vectorised.
+
+#include "compute/portable.h"
+
+#include <cstring>
+
+namespace gr::gpudsp {
+
+template <class To, class From>
+GPUDSP_STEP To same_bits(From value)
+{
+    To result;
+    memcpy(&result, &value, sizeof(result));
+    return result;
+}
+
+/// |x| over the whole range of floats. Never negative, even where it is NaN.
+GPUDSP_STEP float magnitude_of(cfloat x)
+{
+    // Scaling by a power of two is exact, and keeps the squares in range.
+    const float larger = greater(fabsf(x.re), fabsf(x.im));
+    const float scale = larger > 0x1p40F ? 0x1p-80F : larger < 0x1p-40F ? 0x1p90F : 1;
+    const float back = larger > 0x1p40F ? 0x1p80F : larger < 0x1p-40F ? 0x1p-90F : 1;
+    return fabsf(sqrtf(power_of({ x.re * scale, x.im * scale })) * back);
+}
+
+/// For x of FLT_MIN or more, or NaN.
+GPUDSP_STEP float log2_of(float x)
+{
+#ifdef __CUDA_ARCH__
+    return log2f(x);
+#else
+    // x = 2^exponent * rest, with rest within a factor of root two of 1.
+    constexpr int root_half = 0x3F3504F3;
+    const int exponent = ((same_bits<int>(x) & 0x7FFFFFFF) - root_half) >> 23;
+    const auto rest = same_bits<float>(same_bits<uint32_t>(x) -
+                                       (static_cast<uint32_t>(exponent) << 23));
+    const float z = (rest - 1) / (rest + 1);
+    const float z2 = z * z;
+    const float atanh = z * (1 + z2 * (1.0F / 3 + z2 * (1.0F / 5 + z2 * (1.0F / 7))));
+    const float result = static_cast<float>(exponent) + atanh * float(2 / M_LN2);
+    return x <= FLT_MAX ? result : x;
+#endif
+}
+
+/// x^power for x from 0 to 1 and a positive power.
+GPUDSP_STEP float fraction_to_the(float x, float power)
+{
+    const float exponent = greater(-126.0F, power * log2_of(x));
+#ifdef __CUDA_ARCH__
+    const float result = exp2f(exponent);
+#else
+    const int whole = static_cast<int>(exponent - 0.5F);
+    const float y = (exponent - static_cast<float>(whole)) * float(M_LN2);
+    const float tail = 1.0F / 24 + y * (1.0F / 120 + y * (1.0F / 720));
+    const float series = 1 + y * (1 + y * (0.5F + y * (1.0F / 6 + y * tail)));
+    const float result = series * same_bits<float>((whole + 127) << 23);
+#endif
+    return x >= FLT_MIN ? result : 0;
+}
+
+} // namespace gr::gpudsp

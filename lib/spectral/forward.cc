@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "spectral/forward.h"
+
+#include "compute/backend.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gr::gpudsp {
+namespace {
+
+std::vector<float> analysis_window(const framing& frames, const level_options& level)
+{
+    auto taps = frames.window;
+    if (level.normalize) {
+        if (level.output == stft_output::spectrum)
+            throw parameter_error("normalize is for display; set output to magnitude, power or db");
+        // Half of a real tone is at the negative frequency.
+        const double peak = std::accumulate(taps.begin(), taps.end(), 0.0) / (frames.real ? 2 : 1);
+        if (peak == 0)
+            throw parameter_error("normalize needs a window whose sum is not zero");
+        for (float& tap : taps)
+            tap = static_cast<float>(tap / peak);
+    }
+    return frames.for_each_part(taps);
+}
+
+} // namespace
+
+forward_stage::forward_stage(stream& queue, const framing& frames, const level_options& level)
+    : d_stream(queue),
+      d_framing(frames),
+      d_output(level.output),
+      d_window(queue, analysis_window(frames, level)),
+      d_history(queue, frames.sample_bytes())
+{
+}
+
+void forward_stage::reset(int64_t channels)
+{
+    d_channels = channels;
+    d_history.reset(channels);
+    d_next_frame = 0;
+    d_finished = false;
+}
+
+stage_pace forward_stage::pace() const
+{
+    constexpr int64_t most_samples = 1 << 25;
+    const int64_t hop = d_framing.hop;
+    return { hop, 1, std::min(batch_frames(d_stream.owner(), d_framing.bins()) * hop, most_samples), 2 * hop };
+}
+
+// A frame waits until the next is sure to exist, so that the last one is known as such.
+int64_t forward_stage::frames_ready(int64_t length, bool last) const
+{
+    if (last)
+        return d_framing.frames_in(length);
+    const int64_t reflected = d_framing.padding == edge_mode::reflect ? 1 : 0;
+    const int64_t ahead = std::max(d_framing.size - d_framing.lead() + reflected, d_framing.hop);
+    return length < ahead ? 0 : 1 + (length - ahead) / d_framing.hop;
+}
+
+// With a short hop the padding alone makes many batches of frames.
+int64_t forward_stage::output_count(int64_t count, bool last) const
+{
+    const int64_t most = (pace().batch / d_channels + count) / d_framing.hop + 3;
+    return std::min(frames_ready(length() + count, last) - d_next_frame, most);
+}
+
+bool forward_stage::would_finish(int64_t count) const
+{
+    return d_next_frame + output_count(count, true) == d_framing.frames_in(length() + count);
+}
+
+void forward_stage::push(const void* items, int64_t count, bool last, const stage_outputs& to)
+{
+    const int64_t per_channel = output_count(count, last);
+    d_finished = last && would_finish(count);
+    const int64_t total = per_channel * d_channels;
+    const frame_fft fft = d_framing.fft();
+    const int64_t batch = d_stream.owner().frame_batch(fft);
+    const int bins = fft.bins();
+
+    window_job job{};
+    job.samples = d_history.extended_by(items, count);
+    job.window = d_window.data();
+    job.frames = d_frames.reserve(batch * fft.floats());
+    job.first_start = d_next_frame * d_framing.hop - d_framing.lead();
+    job.hop = d_framing.hop;
+    job.per_channel = per_channel;
+    job.floats = fft.floats();
+    job.parts = d_framing.parts();
+    job.padding = d_framing.padding;
+    cfloat* const spare = d_spectra.reserve(batch * bins);
+
+    for (int64_t first = 0; first < total; first += batch) {
+        job.first = first;
+        job.count = static_cast<int>(std::min(batch, total - first));
+        const bool in_place = d_output == stft_output::spectrum && job.count == batch;
+        cfloat* const spectra = static_cast<cfloat*>(to[0]) + (d_output == stft_output::spectrum ? first * bins : 0);
+        with_loops<forward_loops>(d_stream, [&](auto loops) {
+            loops.window(d_stream, job);
+            d_stream.transform(fft, job.frames, in_place ? spectra : spare, job.count);
+            if (d_output != stft_output::spectrum)
+                loops.levels(d_stream, { spare, static_cast<float*>(to[0]) + first * bins, job.count, bins,
+                                         fft.real ? 0 : bins / 2, d_output });
+            else if (!in_place)
+                d_stream.copy(spectra, spare, job.count * d_framing.spectrum_bytes());
+        });
+    }
+
+    d_next_frame += per_channel;
+    // The last frames can mirror samples from before their own start.
+    const int64_t slack = d_framing.padding == edge_mode::constant ? 0 : 2 * d_framing.hop + 1;
+    d_history.keep(job.samples, d_finished ? job.samples.end : d_next_frame * d_framing.hop - d_framing.lead() - slack);
+}
+
+} // namespace gr::gpudsp

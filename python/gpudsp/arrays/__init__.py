@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The blocks' engines as functions of NumPy, CuPy and PyTorch arrays."""
+
+from .pulses import pdws
+from .spectral import harmonic, hpss, istft, percussive, stft
+
+__all__ = ["harmonic", "hpss", "istft", "pdws", "percussive", "stft"]
