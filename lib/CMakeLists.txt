@@ -9,16 +9,25 @@ add_library(gpudsp-objects OBJECT
     blocks/block.cc
     blocks/block_runtime.cc
     blocks/device_ring.cc
+    blocks/discard.cc
     blocks/failure.cc
+    blocks/frame_tags.cc
     blocks/input_port.cc
     blocks/iq_convert.cc
     blocks/iq_source.cc
+    blocks/istft.cc
+    blocks/masking_block.cc
+    blocks/median_mask.cc
     blocks/output_port.cc
     blocks/pdw_extractor.cc
     blocks/pdw_sink.cc
+    blocks/pinned_source.cc
     blocks/pulse_detector.cc
     blocks/pulse_fft.cc
+    blocks/separator.cc
+    blocks/stage_pump.cc
     blocks/staging.cc
+    blocks/stft.cc
     compute/device.cc
     compute/device_choice.cc
     compute/history.cc
@@ -52,6 +61,7 @@ add_library(gpudsp-objects OBJECT
     spectral/median_cpu.cc
     spectral/separation.cc
     spectral/spectral_cpu.cc
+    spectral/window_design.cc
     spectral/windows.cc)
 target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpudsp-objects PUBLIC

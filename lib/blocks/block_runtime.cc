@@ -57,6 +57,14 @@ output_layout pulse_output(const device& owner, std::size_t item_bytes)
     return { item_bytes, std::min<int64_t>(1 << 15, most_bytes / item_bytes) };
 }
 
+output_layout frame_output(const device& owner, std::size_t item_bytes)
+{
+    // A power of two, so that half a ring is whole batches of FFTs.
+    const int64_t least_bytes = owner.gpu() >= 0 ? 96 << 20 : 6 << 20;
+    const int order = ceil_log2(least_bytes / static_cast<int64_t>(item_bytes));
+    return { item_bytes, int64_t{ 1 } << std::max(order, 6) };
+}
+
 block_runtime::block_runtime(block& owner, const block_layout& layout, gr::logger_ptr log)
     : d_owner(owner),
       d_layouts(layout.outputs),

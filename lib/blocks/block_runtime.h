@@ -22,6 +22,9 @@ output_layout sample_output(const device& owner, std::size_t item_bytes);
 /// A ring for one item a pulse.
 output_layout pulse_output(const device& owner, std::size_t item_bytes);
 
+/// A ring for frames of a spectrogram.
+output_layout frame_output(const device& owner, std::size_t item_bytes);
+
 struct block_layout {
     device& owner;
     std::vector<std::size_t> inputs;    ///< item sizes

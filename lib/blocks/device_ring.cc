@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <mutex>
-#include <numeric>
 #include <utility>
 
 namespace gr::gpudsp {
@@ -17,18 +16,18 @@ namespace {
 
 thread_local bool thread_waits_itself = false;
 
-int ring_items(device& owner, int64_t least_items, std::size_t item_bytes)
+// Not a multiple of the item size, which for a frame of 1,025 bins would take 2 GiB. An
+// item that straddles the end is whole in the second mapping.
+int64_t ring_bytes(device& owner, int64_t least_items, std::size_t item_bytes)
 {
     constexpr int64_t most_bytes = 1 << 30;
-    const auto step =
-        static_cast<int64_t>(std::lcm(owner.ring_unit(), item_bytes) / item_bytes);
-    const int64_t items = ceil_div(least_items, step) * step;
-    if (items * static_cast<int64_t>(item_bytes) > most_bytes)
+    const int64_t bytes = round_up(least_items * static_cast<int64_t>(item_bytes), static_cast<int64_t>(owner.ring_unit()));
+    if (bytes > most_bytes)
         throw parameter_error(fmt::format(
             "an output buffer of {} items of {} bytes is over the limit of 1 GiB; lower "
             "min_output_buffer, or the history or output multiple of the blocks it feeds",
-            items, item_bytes));
-    return static_cast<int>(items);
+            least_items, item_bytes));
+    return bytes;
 }
 
 } // namespace
@@ -39,18 +38,18 @@ device_ring::device_ring(device& owner,
                          gr::block_sptr writer,
                          std::shared_ptr<failure> writer_failure)
     : gr::buffer(gr::buffer_mapping_type::double_mapped,
-                 ring_items(owner, least_items, item_bytes),
+static_cast<int>(ring_bytes(owner, least_items, item_bytes) / item_bytes),
                  item_bytes,
                  1,
                  1,
                  std::move(writer)),
       d_owner(owner),
+      d_bytes(ring_bytes(owner, least_items, item_bytes)),
       d_failure(std::move(writer_failure))
 {
-    d_bufsize = ring_items(owner, least_items, item_bytes);
+    d_bufsize = d_bytes / item_bytes;
     // Until a page of it is touched, the mirror is only address space.
-    d_host = map_host_twice(d_bufsize * item_bytes);
-    d_device = owner.is_host() ? d_host : owner.map_twice(d_bufsize * item_bytes);
+    d_host = map_host_twice(d_bytes);
     d_base = d_host.get();
 }
 
@@ -59,11 +58,13 @@ void device_ring::adopt_this_thread() { thread_waits_itself = true; }
 int64_t device_ring::byte_of(int64_t position) const
 {
     // A reader's history lies before position 0.
-    return (position + d_bufsize) % d_bufsize * static_cast<int64_t>(d_sizeof_item);
+    return (position % d_bytes * static_cast<int64_t>(d_sizeof_item) + d_bytes) % d_bytes;
 }
 
 void* device_ring::claim(stream& queue, int64_t count)
 {
+    if (!d_device) // not before, since some outputs are never written
+        d_device = d_owner.is_host() ? d_host : d_owner.map_twice(d_bytes);
     for (const auto& [reader, reads] : d_read_in_place)
         queue.wait(reads.covering(d_published + count - d_bufsize));
     return d_device.get() + byte_of(d_published);
@@ -82,13 +83,12 @@ void device_ring::publish(stream& queue, int64_t count)
 
 void device_ring::mirror(stream& queue, int64_t count)
 {
-    const auto ring_bytes = static_cast<int64_t>(d_bufsize * d_sizeof_item);
     if (!d_pinned)
-        d_pinned = d_owner.pin(d_host.get(), ring_bytes);
+        d_pinned = d_owner.pin(d_host.get(), d_bytes);
     // Only the first of the mirror's two mappings is pinned.
     const int64_t first = byte_of(d_published);
     const int64_t bytes = count * static_cast<int64_t>(d_sizeof_item);
-    const int64_t to_end = std::min(bytes, ring_bytes - first);
+    const int64_t to_end = std::min(bytes, d_bytes - first);
     queue.download(d_host.get() + first, d_device.get() + first, to_end);
     queue.download(d_host.get(), d_device.get(), bytes - to_end);
     d_mirrored.mark(d_published + count, queue.record());
@@ -176,7 +176,10 @@ const void* device_ring::_read_pointer(unsigned read_index)
             d_failure->keep(std::current_exception());
         }
     }
-    return d_host.get() + byte_of(d_origin + read_index);
+    // Every reader is less than a ring behind the writer, which settles its lap.
+    const int64_t published = d_published;
+    const int64_t behind = (published - d_origin + d_bufsize - read_index) % d_bufsize;
+    return d_host.get() + byte_of(published - behind);
 }
 
 gr::buffer_type device_ring::get_buffer_type() const

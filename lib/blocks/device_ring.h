@@ -83,6 +83,7 @@ private:
     void mirror(stream& queue, int64_t count);
 
     device& d_owner;
+    int64_t d_bytes;
     std::shared_ptr<failure> d_failure;
     std::shared_ptr<char> d_host;
     std::shared_ptr<char> d_device;

@@ -29,6 +29,12 @@ void input_port::connect()
         d_staging.emplace(d_stream, d_reader->get_sizeof_item());
 }
 
+void input_port::gather_stock_calls()
+{
+    if (d_ring == nullptr && !d_staging)
+        d_staging.emplace(d_stream, d_reader->get_sizeof_item());
+}
+
 gr::block_sptr input_port::writer() const { return d_reader->buffer()->link(); }
 
 // GNU Radio compares only item sizes, which some formats share.

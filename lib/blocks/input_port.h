@@ -24,6 +24,9 @@ public:
     /// Call from start(). Keeps what is staged.
     void connect();
 
+    /// Makes batches of a stock writer's small calls on the CPU too, as on other devices.
+    void gather_stock_calls();
+
     gr::block_sptr writer() const;
 
     /// Throws a parameter_error if the writer is known to send another format.

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/output_port.h"
 
+#include "blocks/discard.h"
+
 #include <gnuradio/block_detail.h>
+#include <gnuradio/buffer_reader.h>
 #include <gnuradio/gpudsp/errors.h>
 
 namespace gr::gpudsp {
@@ -49,6 +52,14 @@ int64_t output_port::copy_from(const void* items, int64_t count)
         produce(count);
     }
     return count;
+}
+
+bool output_port::is_wanted() const
+{
+    for (std::size_t index = 0; index < d_ring->nreaders(); ++index)
+        if (!is_placeholder(*d_ring->reader(index)->link()))
+            return true;
+    return false;
 }
 
 bool output_port::is_closed() const

@@ -14,6 +14,8 @@ public:
     /// Make it in start().
     output_port(gr::block& owner, int index, stream& queue);
 
+    int64_t item_bytes() const { return static_cast<int64_t>(d_ring->get_sizeof_item()); }
+
     /// Items that may be written now.
     int64_t room() const;
 
@@ -29,6 +31,9 @@ public:
 
     /// Writes as many of `count` items in device memory as fit, and returns how many.
     int64_t copy_from(const void* items, int64_t count);
+
+    /// Whether any reader but a placeholder is connected.
+    bool is_wanted() const;
 
     /// Whether a reader has finished, after which nothing more can be delivered.
     bool is_closed() const;

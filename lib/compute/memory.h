@@ -3,8 +3,6 @@
 
 #include "compute/device.h"
 
-#include <vector>
-
 namespace gr::gpudsp {
 
 struct memory_block {
@@ -55,22 +53,6 @@ private:
     stream& d_stream;
     memory_kind d_kind;
     memory_block d_block;
-};
-
-/// Constants in a device's memory.
-class float_table
-{
-public:
-    float_table(stream& user, std::vector<float> values) : d_values(std::move(values)), d_device(user)
-    {
-        user.upload(d_device.reserve(static_cast<int64_t>(d_values.size())), d_values.data(), d_values.size() * sizeof(float));
-    }
-
-    const float* data() const { return d_device.data(); }
-
-private:
-    std::vector<float> d_values; ///< outlives the upload
-    buffer<float> d_device;
 };
 
 /// One value that kernels write and the host then reads.

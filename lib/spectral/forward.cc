@@ -4,25 +4,20 @@
 #include "compute/backend.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gr::gpudsp {
 namespace {
 
-std::vector<float> analysis_window(const framing& frames, const level_options& level)
+float gain_of(const framing& frames, const level_options& level)
 {
-    auto taps = frames.window;
-    if (level.normalize) {
-        if (level.output == stft_output::spectrum)
-            throw parameter_error("normalize is for display; set output to magnitude, power or db");
-        // Half of a real tone is at the negative frequency.
-        const double peak = std::accumulate(taps.begin(), taps.end(), 0.0) / (frames.real ? 2 : 1);
-        if (peak == 0)
-            throw parameter_error("normalize needs a window whose sum is not zero");
-        for (float& tap : taps)
-            tap = static_cast<float>(tap / peak);
-    }
-    return frames.for_each_part(taps);
+    if (!level.normalize)
+        return 1;
+    if (level.output == stft_output::spectrum)
+        throw parameter_error("normalize is for display; set output to magnitude, power or db");
+    if (frames.window->sum == 0)
+        throw parameter_error("normalize needs a window whose sum is not zero");
+    // Half of a real tone is at the negative frequency.
+    return static_cast<float>((frames.real ? 2 : 1) / frames.window->sum);
 }
 
 } // namespace
@@ -31,7 +26,7 @@ forward_stage::forward_stage(stream& queue, const framing& frames, const level_o
     : d_stream(queue),
       d_framing(frames),
       d_output(level.output),
-      d_window(queue, analysis_window(frames, level)),
+      d_gain(gain_of(frames, level)),
       d_history(queue, frames.sample_bytes())
 {
 }
@@ -84,7 +79,7 @@ void forward_stage::push(const void* items, int64_t count, bool last, const stag
 
     window_job job{};
     job.samples = d_history.extended_by(items, count);
-    job.window = d_window.data();
+    job.window = d_framing.window->analysis.on(d_stream);
     job.frames = d_frames.reserve(batch * fft.floats());
     job.first_start = d_next_frame * d_framing.hop - d_framing.lead();
     job.hop = d_framing.hop;
@@ -104,7 +99,7 @@ void forward_stage::push(const void* items, int64_t count, bool last, const stag
             d_stream.transform(fft, job.frames, in_place ? spectra : spare, job.count);
             if (d_output != stft_output::spectrum)
                 loops.levels(d_stream, { spare, static_cast<float*>(to[0]) + first * bins, job.count, bins,
-                                         fft.real ? 0 : bins / 2, d_output });
+                                         fft.real ? 0 : bins / 2, d_gain, d_output });
             else if (!in_place)
                 d_stream.copy(spectra, spare, job.count * d_framing.spectrum_bytes());
         });

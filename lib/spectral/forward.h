@@ -31,7 +31,7 @@ private:
     stream& d_stream;
     framing d_framing;
     stft_output d_output;
-    float_table d_window;
+    float d_gain;
     history d_history;
     buffer<float> d_frames{ d_stream };
     buffer<cfloat> d_spectra{ d_stream };
@@ -61,6 +61,7 @@ struct level_job {
     int count;
     int bins;
     int turn; ///< the bin that comes first
+    float gain;
     stft_output output;
 };
 

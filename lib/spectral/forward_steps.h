@@ -58,8 +58,12 @@ struct level_step {
         const int64_t row = int64_t{ half / 2 } * job.bins;
         const cfloat* in = job.spectra + row + wrapped(first + job.turn, job.bins);
         float* out = job.levels + row + first;
+        const float gain = job.gain;
         const auto fill = [&](auto level) {
-            share_out(count, [&](int i) { out[i] = level(read_only(in + i)); });
+            share_out(count, [&](int i) {
+                const cfloat x = read_only(in + i);
+                out[i] = level({ x.re * gain, x.im * gain });
+            });
         };
         if (job.output == stft_output::magnitude)
             fill([](cfloat x) { return magnitude_of(x); });

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "compute/device.h"
+#include "spectral/window_design.h"
 
 #include <gnuradio/gpudsp/options.h>
 
@@ -9,7 +9,7 @@ namespace gr::gpudsp {
 
 /// How a signal is cut into frames. Frame f starts at sample f * hop - lead().
 struct framing {
-    /// Checks the settings. A shorter window is centred among zeros.
+    /// Checks the settings.
     framing(const signal_options& signal,
             const frame_options& frame,
             const overlap_options& overlap,
@@ -18,7 +18,7 @@ struct framing {
     int size;
     bool real;
     int64_t hop;
-    std::vector<float> window;
+    std::shared_ptr<const window_design> window;
     bool centred = true;
     edge_mode padding = edge_mode::constant;
 
@@ -36,21 +36,10 @@ struct framing {
 
     int64_t frames_in(int64_t length) const;
 
-    /// The squared window summed over all frames, at each place in a hop.
-    std::vector<double> coverage() const;
-
     void require_invertible() const;
-
-    /// One value for each tap, as one for each float of a frame.
-    std::vector<float> for_each_part(const std::vector<float>& taps) const;
-
-private:
-    int64_t longest_sound_tail() const;
-
-    int64_t d_longest_tail; ///< samples from the last frame's centre on that it can give back
 };
 
-/// Throws unless a frame's length is even.
-void require_even(const frame_options& frame);
+/// Checks the settings.
+frame_fft fft_of(const signal_options& signal, const frame_options& frame);
 
 } // namespace gr::gpudsp

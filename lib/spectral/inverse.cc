@@ -8,24 +8,10 @@
 
 namespace gr::gpudsp {
 
-inverse_stage::tables inverse_stage::make_tables(stream& queue, const framing& frames)
+inverse_stage::inverse_stage(stream& queue, const framing& frames)
+    : d_stream(queue), d_framing(frames)
 {
     frames.require_invertible();
-    const auto coverage = frames.coverage();
-    std::vector<float> weights(frames.size);
-    std::vector<float> shares(frames.size);
-    for (int64_t first = 0; first < frames.size; first += frames.hop)
-        for (int64_t tap = first; tap < std::min<int64_t>(first + frames.hop, frames.size); ++tap) {
-            const double weight = frames.window[tap] / coverage[tap - first];
-            weights[tap] = static_cast<float>(weight * (1.0 / frames.size));
-            shares[tap] = static_cast<float>(weight * frames.window[tap]);
-        }
-    return { { queue, frames.for_each_part(weights) }, { queue, frames.for_each_part(shares) } };
-}
-
-inverse_stage::inverse_stage(stream& queue, const framing& frames)
-    : d_stream(queue), d_framing(frames), d_tables(make_tables(queue, frames))
-{
 }
 
 void inverse_stage::reset(int64_t channels)
@@ -93,8 +79,8 @@ void inverse_stage::invert(const stage_outputs& inputs, bool spendable, int64_t 
     const int parts = d_framing.parts();
 
     overlap_job job{};
-    job.weights = d_tables.weights.data();
-    job.shares = d_tables.shares.data();
+    job.weights = d_framing.window->weights.on(d_stream);
+    job.shares = d_framing.window->shares.on(d_stream);
     job.out_stride = (end_sample - first_sample) * parts;
     job.channels = static_cast<int>(d_channels);
     job.floats = d_framing.fft().floats();

@@ -35,11 +35,6 @@ public:
     int64_t output_count(int64_t count, bool last, std::optional<int64_t> length) const;
 
 private:
-    struct tables {
-        float_table weights;
-        float_table shares;
-    };
-
     /// Sums that later frames still add to.
     struct open_sums {
         explicit open_sums(stream& queue) : stores{ buffer<double>(queue), buffer<double>(queue) } {}
@@ -49,13 +44,11 @@ private:
         bool valid = false;
     };
 
-    static tables make_tables(stream& queue, const framing& frames);
     void invert(const stage_outputs& inputs, bool spendable, int64_t count, bool last, const stage_outputs& to);
     const float* transform(cfloat* spectra, bool spendable, int64_t stride, int64_t count);
 
     stream& d_stream;
     framing d_framing;
-    tables d_tables;
     buffer<cfloat> d_spectra{ d_stream };
     buffer<float> d_frames{ d_stream };
     std::deque<open_sums> d_sums;
@@ -80,8 +73,8 @@ struct gather_job {
 /// Adds `count` frames of each channel. Places count floats from the first frame's start.
 struct overlap_job {
     const float* frames;
-    const float* weights; ///< the window over its coverage and the FFT's gain
-    const float* shares;  ///< each tap's part of the coverage
+    const float* weights; ///< these two are a window_design's
+    const float* shares;
     const double* sums_before; ///< null where there are none
     double* sums_after;
     float* out; ///< for the place `shown_from`

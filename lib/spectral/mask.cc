@@ -8,8 +8,9 @@
 #include <algorithm>
 
 namespace gr::gpudsp {
+namespace {
 
-mask_rule make_mask_rule(const mask_options& settings, int bins)
+const mask_options& checked(const mask_options& settings, int bins)
 {
     constexpr int64_t most_cells = 1 << 26;
     const auto& kernel = validated(settings).kernel;
@@ -17,13 +18,22 @@ mask_rule make_mask_rule(const mask_options& settings, int bins)
         throw parameter_error(fmt::format("kernel is {}, but an even length has no middle value; give odd ones", text::show(kernel)));
     if (kernel.harmonic * bins > most_cells)
         throw parameter_error(fmt::format("kernel is {} frames of {} bins, over the limit of 2^26 values; give a shorter one or a smaller fft_size", kernel.harmonic, bins));
-    return { static_cast<float>(settings.power), static_cast<float>(settings.margin.harmonic), static_cast<float>(settings.margin.percussive) };
+    return settings;
+}
+
+} // namespace
+
+mask_rule::mask_rule(const mask_options& settings)
+    : power(static_cast<float>(settings.power)),
+      harmonic_margin(static_cast<float>(settings.margin.harmonic)),
+      percussive_margin(static_cast<float>(settings.margin.percussive))
+{
 }
 
 mask_stage::mask_stage(stream& queue, const frame_fft& frames, const mask_options& settings)
     : d_stream(queue),
       d_frames(frames),
-      d_rule(make_mask_rule(settings, frames.bins())),
+      d_rule(checked(settings, frames.bins())),
       d_history(queue, frames.bins() * sizeof(cfloat)),
       d_along_time(queue, settings.kernel.harmonic),
       d_along_frequency(queue, settings.kernel.percussive)

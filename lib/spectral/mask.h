@@ -17,13 +17,13 @@ struct mask_output {
 
 /// What may change from call to call.
 struct mask_rule {
+    mask_rule() = default;
+    explicit mask_rule(const mask_options& settings);
+
     float power;
     float harmonic_margin;
     float percussive_margin;
 };
-
-/// Checks the settings, for frames of `bins`.
-mask_rule make_mask_rule(const mask_options& settings, int bins);
 
 /// Parts frames by the medians of their magnitudes along time and along frequency.
 class mask_stage final : public stage

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""GPU signal processing for GNU Radio: pulse descriptor words from raw IQ."""
+"""GPU blocks for GNU Radio: pulse descriptor words, and steady and transient parts."""
 
 from . import arrays
 from ._native import (
@@ -17,6 +17,8 @@ from ._native import (
     flag_names,
     iq_convert,
     iq_source,
+    istft,
+    median_mask,
     pdw_dtype,
     pdw_extractor,
     pdw_sink,
@@ -25,6 +27,8 @@ from ._native import (
     pulse_record_dtype,
     resources_used,
     sample_bytes,
+    separator,
+    stft,
 )
 from .flowgraph import run
 
@@ -44,6 +48,8 @@ __all__ = [
     "flag_names",
     "iq_convert",
     "iq_source",
+    "istft",
+    "median_mask",
     "pdw_dtype",
     "pdw_extractor",
     "pdw_sink",
@@ -53,4 +59,6 @@ __all__ = [
     "resources_used",
     "run",
     "sample_bytes",
+    "separator",
+    "stft",
 ]

@@ -43,9 +43,9 @@ public:
 
     block_runtime& runtime() const { return *d_runtime; }
 
-protected:
     enum class progress { made, waiting, finished };
 
+protected:
     block(const std::string& name, const block_layout& layout);
 
     /// Called before a new stream, but not when lock() and unlock() resume one.
