@@ -8,7 +8,7 @@ import importlib.util
 
 from gnuradio import gpudsp
 
-from . import flowgraphs
+from . import flowgraphs, separation_cpu
 
 
 def run(only: str | None, samples: int, repeats: int) -> None:
@@ -22,9 +22,19 @@ def run(only: str | None, samples: int, repeats: int) -> None:
         arrays = importlib.import_module(f"{__name__}.arrays")
         link = arrays.link_bytes_per_second(repeats)
         print(f"Link from pinned memory: {link / 1e9:.1f} GB/s")
-        if only != "flowgraphs":
+        if only in (None, "arrays"):
             arrays.run(samples, repeats, link)
-    elif only != "flowgraphs":
+    elif only in (None, "arrays"):
         print("The array rows are left out: they need a GPU and CuPy.")
-    if only != "arrays":
+    if only in (None, "flowgraphs"):
         flowgraphs.run(samples, repeats, link, with_gpu=gpu is not None)
+    if only in (None, "separation"):
+        _run_separation(samples, repeats, link)
+
+
+def _run_separation(samples: int, repeats: int, link: float | None) -> None:
+    if link and importlib.util.find_spec("torch"):
+        importlib.import_module(f"{__name__}.separation_gpu").run(samples, repeats, link)
+    else:
+        print("\nSeparation on the GPU is left out: it needs one, CuPy and PyTorch.")
+    separation_cpu.run(samples, repeats)

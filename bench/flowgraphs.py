@@ -37,13 +37,13 @@ class Chains:
         extractor = gpudsp.pdw_extractor(
             RATE, output=self.output, device=device, **settings
         )
-        return _connected(*chain, extractor)
+        return connected(*chain, extractor)
 
     def source_alone(self) -> gr.top_block:
-        return _connected(self._file_source(), blocks.null_sink(SAMPLE_BYTES))
+        return connected(self._file_source(), blocks.null_sink(SAMPLE_BYTES))
 
     def stock_threshold(self) -> gr.top_block:
-        return _connected(
+        return connected(
             self._file_source(),
             blocks.interleaved_short_to_complex(True, False, FULL_SCALE),
             blocks.complex_to_mag(),
@@ -55,17 +55,19 @@ class Chains:
         return blocks.file_source(SAMPLE_BYTES, str(self.recording), False)
 
 
-def _connected(*chain: Any) -> gr.top_block:
+def connected(*chain: Any) -> gr.top_block:
     top_block = gr.top_block()
     top_block.connect(*chain)
     return top_block
 
 
-def run(samples: int, repeats: int, link: float | None, *, with_gpu: bool) -> None:
-    def timed(build: Callable[[], gr.top_block]) -> float:
-        """From start(), which makes the rings, to the end of the last thread."""
-        return median_of(repeats, lambda: seconds_of(partial(gpudsp.run, build())))
+def flowgraph_seconds(repeats: int, build: Callable[[], gr.top_block]) -> float:
+    """From start(), which makes the rings, to the end of the last thread."""
+    return median_of(repeats, lambda: seconds_of(partial(gpudsp.run, build())))
 
+
+def run(samples: int, repeats: int, link: float | None, *, with_gpu: bool) -> None:
+    timed = partial(flowgraph_seconds, repeats)
     print_heading("Flowgraph, sparse, file to CSV")
     with tempfile.TemporaryDirectory() as folder:
         chains = Chains(Path(folder), samples)

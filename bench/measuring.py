@@ -26,7 +26,7 @@ def print_heading(title: str) -> None:
 
 def print_row(case: str, samples: int, ours: float, rival: str, theirs: float) -> None:
     print(
-        f"{case:42}{ours * 1e3:10.3f}{samples / ours / 1e9:9.2f}  "
+        f"{case:42}{ours * 1e3:10.3f}{samples / ours / 1e9:9.3f}  "
         f"{rival:26}{theirs * 1e3:10.3f}{theirs / ours:8.2f}",
         flush=True,
     )

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""SC16 Q11 trains of tone pulses, each of its own width and frequency."""
+"""Trains of tone pulses, each of its own width and frequency, and noise to separate."""
 
 from __future__ import annotations
 
@@ -52,3 +52,10 @@ SMALL = Workload("small", 10_000, (100, 100), fixed_samples=500_000)
 SPARSE = Workload("sparse", 10_000, (100, 100))
 DENSE = Workload("dense", 1_000, (20, 400))
 LONG = Workload("long", 10_000, (1_000, 4_000))
+
+MEDIAN_LENGTHS = (17, 31)
+
+
+def separation_signal(most_samples: int) -> np.ndarray[Any, Any]:
+    count = min(7_400_000, max(most_samples, 1 << 14))
+    return np.random.default_rng(3).standard_normal(count, np.float32)

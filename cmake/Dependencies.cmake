@@ -9,6 +9,8 @@ find_package(dlpack REQUIRED)
 find_package(Threads REQUIRED)
 find_package(pybind11 REQUIRED)
 find_package(FFTW3f MODULE REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile>=1.1)
 
 # In a conda environment GNU Radio needs the C++ library beside it, not the compiler's.
 link_directories(${Gnuradio_DIR}/../..)

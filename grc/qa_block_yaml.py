@@ -7,7 +7,11 @@ import pytest
 import yaml
 from gnuradio import gpudsp
 
-BLOCKS = ["pdw_extractor", *(cls.__name__ for cls in gpudsp.block.__subclasses__())]
+BLOCKS = [
+    name
+    for name in gpudsp.__all__
+    if hasattr(getattr(gpudsp, name), "unique_id") and name != "block"
+]
 
 # A port's type must be known before the block exists, so GRC always names the format and
 # reads a recording with iq_source. The rate comes from GRC's usual variable.

@@ -2,10 +2,6 @@
 
 # An object library, so that the C++ tests can reach what the shared library hides.
 add_library(gpudsp-objects OBJECT
-    arrays/array_drain.cc
-    arrays/array_feed.cc
-    arrays/pdws.cc
-    arrays/spectral_job.cc
     blocks/block.cc
     blocks/block_runtime.cc
     blocks/device_ring.cc
@@ -36,9 +32,13 @@ add_library(gpudsp-objects OBJECT
     compute/host_mapping.cc
     compute/memory.cc
     compute/prefetcher.cc
+    io/draft_file.cc
     io/file.cc
     io/pdw_writer.cc
     io/raw_recording.cc
+    io/recording_reader.cc
+    io/recording_writer.cc
+    io/sound_file.cc
     iq/converter.cc
     iq/converter_cpu.cc
     iq/host_reader.cc
@@ -53,6 +53,7 @@ add_library(gpudsp-objects OBJECT
     pulse/detector_simd.cc
     pulse/pulse.cc
     pulse/pulse_pairing.cc
+    spectral/continuation.cc
     spectral/forward.cc
     spectral/framing.cc
     spectral/inverse.cc
@@ -62,11 +63,16 @@ add_library(gpudsp-objects OBJECT
     spectral/separation.cc
     spectral/spectral_cpu.cc
     spectral/window_design.cc
-    spectral/windows.cc)
+    spectral/windows.cc
+    whole/array_drain.cc
+    whole/array_feed.cc
+    whole/file_separation.cc
+    whole/pdws.cc
+    whole/spectral_job.cc)
 target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpudsp-objects PUBLIC
     gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy
-    Threads::Threads)
+    PkgConfig::sndfile Threads::Threads)
 
 # Without fused multiply-adds the CPU and the GPU round alike, and so find the same pulses.
 # The others let the compiler vectorise the loops over lanes; none changes a result.

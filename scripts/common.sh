@@ -51,11 +51,11 @@ install_dependencies() {
         local compiler=()
         command -v "${CXX:-c++}" >/dev/null || compiler=(cxx-compiler)
         conda_install gnuradio-core "${compiler[@]}" cmake ninja pkg-config pybind11 \
-            libboost-devel libhwy dlpack tqdm pytest pyyaml
+            libboost-devel libhwy libsndfile dlpack tqdm pytest pyyaml
     else
         apt_install g++ cmake ninja-build pkg-config gnuradio gnuradio-dev pybind11-dev \
             python3-dev libboost-test-dev libhwy-dev libfmt-dev libfftw3-dev libdlpack-dev \
-            python3-numpy python3-tqdm python3-pytest python3-yaml
+            libsndfile1-dev python3-numpy python3-tqdm python3-pytest python3-yaml
     fi
 }
 

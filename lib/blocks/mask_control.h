@@ -11,7 +11,7 @@ namespace gr::gpudsp {
 class mask_control
 {
 public:
-    explicit mask_control(const mask_options& settings) : d_settings(settings) {}
+    explicit mask_control(const mask_options& settings) : d_settings(settings), d_rule(settings) {}
 
     /// Keeps the old value if the new one is out of range.
     template <class Value>
@@ -20,18 +20,20 @@ public:
         const std::lock_guard lock(d_mutex);
         mask_options changed = d_settings;
         changed.*member = value;
-        d_settings = validated(changed);
+        d_rule = mask_rule(changed);
+        d_settings = changed;
     }
 
     mask_rule rule() const
     {
         const std::lock_guard lock(d_mutex);
-        return mask_rule(d_settings);
+        return d_rule;
     }
 
 private:
     mutable std::mutex d_mutex;
     mask_options d_settings;
+    mask_rule d_rule;
 };
 
 } // namespace gr::gpudsp

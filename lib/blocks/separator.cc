@@ -33,7 +33,7 @@ private:
 
 separator::sptr separator::make(const options& settings)
 {
-    const framing frames(settings, settings, settings);
+    const framing frames(settings, settings, settings, settings);
     const auto control = std::make_shared<mask_control>(settings);
     const auto worker = gnuradio::make_block_sptr<separation_worker>(choose_device(settings.device), frames, settings, control);
     return gnuradio::make_block_sptr<separator>("separator", worker, control);

@@ -48,7 +48,7 @@ private:
 
 stft::sptr stft::make(const options& settings)
 {
-    const framing frames(settings, settings, settings);
+    const framing frames(settings, settings, settings, settings);
     return gnuradio::make_block_sptr<stft_impl>(choose_device(settings.device), frames, settings);
 }
 

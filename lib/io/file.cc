@@ -41,6 +41,8 @@ int open_descriptor(const std::string& path, file::mode how)
     // Without O_NONBLOCK, opening a pipe that nobody writes to would hang.
     if (how == file::mode::read)
         return open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (how == file::mode::create)
+        return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (path == "-")
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     return open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
@@ -48,8 +50,15 @@ int open_descriptor(const std::string& path, file::mode how)
 
 } // namespace
 
-file::file(std::string path, mode how)
-    : d_path(std::move(path)), d_descriptor(open_descriptor(d_path, how))
+void fail_on_file(const char* doing, const std::string& path, int code)
+{
+    throw file_error(fmt::format("cannot {} '{}': {}; {}", doing, path,
+                                 std::generic_category().message(code), advice_for(code)),
+                     code);
+}
+
+file::file(const std::string& path, mode how, const std::string& name)
+    : d_path(name.empty() ? path : name), d_descriptor(open_descriptor(path, how))
 {
     struct stat status = {};
     if (d_descriptor < 0 || fstat(d_descriptor, &status) != 0)
@@ -59,12 +68,12 @@ file::file(std::string path, mode how)
 
 file::~file() { close(d_descriptor); }
 
-void file::fail(const char* doing) const
+void file::fail(const char* doing) const { fail_on_file(doing, d_path, errno); }
+
+void file::require_regular() const
 {
-    const int code = errno;
-    throw file_error(fmt::format("cannot {} '{}': {}; {}", doing, d_path,
-                                 std::generic_category().message(code), advice_for(code)),
-                     code);
+    if (!d_regular)
+        throw file_error(fmt::format("'{}' is a folder, a pipe or a device; give a recording's file", d_path));
 }
 
 bool file::is_terminal() const { return isatty(d_descriptor) != 0; }
@@ -83,9 +92,11 @@ bool file::is_being_read() const
     if (!d_regular || fstat(d_descriptor, &own) != 0)
         return false;
     // Only the kernel knows what stock blocks have open.
-    std::error_code ignored;
-    for (const auto& entry :
-         std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    std::error_code failure;
+    const std::filesystem::directory_iterator descriptors("/proc/self/fd", failure);
+    if (failure && own.st_size > 0)
+        throw file_error(fmt::format("cannot tell whether '{}' is also an input, since /proc/self/fd cannot be read; mount /proc, or write to a new file", d_path), failure.value());
+    for (const auto& entry : descriptors) {
         const int descriptor = std::stoi(entry.path().filename());
         struct stat other = {};
         if (fstat(descriptor, &other) == 0 && other.st_dev == own.st_dev &&
@@ -124,6 +135,13 @@ void file::append(std::string_view text)
         if (put > 0)
             text.remove_prefix(put);
     }
+}
+
+void file::write_at(std::int64_t position, std::string_view text)
+{
+    if (lseek(d_descriptor, position, SEEK_SET) < 0)
+        fail("write");
+    append(text);
 }
 
 void file::truncate(std::int64_t bytes)

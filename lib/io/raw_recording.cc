@@ -12,26 +12,28 @@ namespace {
 
 sample_format format_of(const file& input, std::optional<sample_format> given)
 {
-    if (!input.is_regular())
-        throw file_error(
-            fmt::format("'{}' is a folder, a pipe or a device; give a recording's file",
-                        input.path()));
-    if (given)
-        return *given;
-    const std::string extension = std::filesystem::path(input.path()).extension();
+    input.require_regular();
+    if (const auto format = given ? given : format_named_by(input.path()))
+        return *format;
+    throw parameter_error(fmt::format(
+        "format: the name '{}' does not say how its samples are stored; give "
+        "sc16q11, cs16, cs8, cu8 or cf32",
+        input.path()));
+}
+
+} // namespace
+
+std::optional<sample_format> format_named_by(const std::string& path)
+{
+    const std::string extension = std::filesystem::path(path).extension();
     try {
         sample_format named{};
         text::parse(extension.substr(std::min<std::size_t>(extension.size(), 1)), named);
         return named;
     } catch (const parameter_error&) {
-        throw parameter_error(fmt::format(
-            "format: the name '{}' does not say how its samples are stored; give "
-            "sc16q11, cs16, cs8, cu8 or cf32",
-            input.path()));
+        return std::nullopt;
     }
 }
-
-} // namespace
 
 raw_recording::raw_recording(const std::string& path,
                              std::optional<sample_format> format,

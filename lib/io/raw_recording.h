@@ -7,6 +7,9 @@
 
 namespace gr::gpudsp {
 
+/// The sample format that a file's extension names, if any.
+std::optional<sample_format> format_named_by(const std::string& path);
+
 /// The chosen part of a file that holds nothing but samples.
 class raw_recording
 {

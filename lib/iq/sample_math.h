@@ -20,6 +20,14 @@ struct scaled_parts {
     {
         return static_cast<float>(value) * (1.0F / FullScale);
     }
+
+    /// For values from -1 to 1, or any if they stay floats.
+    static Part from_float(float value)
+    {
+        if constexpr (std::is_integral_v<Part>)
+            value = lesser(std::rint(value * FullScale), FullScale - 1.0F);
+        return static_cast<Part>(value);
+    }
 };
 
 struct offset_bytes {
@@ -31,6 +39,8 @@ struct offset_bytes {
         const float centred = static_cast<float>(value) - 127.5F;
         return centred * 0x1p-7F + centred * static_cast<float>(1 / 127.5 - 0x1p-7);
     }
+
+    static part from_float(float value) { return static_cast<part>(std::rint(value * 127.5F + 127.5F)); }
 };
 
 /// Calls `action` with the format's codec.

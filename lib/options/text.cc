@@ -50,11 +50,12 @@ constexpr names<stft_output, 4> stft_outputs{ {
     { "db", stft_output::db },
 } };
 
-constexpr names<edge_mode, 4> edge_modes{ {
+constexpr names<edge_mode, 5> edge_modes{ {
     { "constant", edge_mode::constant },
     { "edge", edge_mode::edge },
     { "reflect", edge_mode::reflect },
     { "symmetric", edge_mode::symmetric },
+    { "steady", edge_mode::steady },
 } };
 
 constexpr names<bool, 4> truths{

@@ -26,12 +26,12 @@ GPUDSP_HD Index mirrored(Index index, Index count)
     return index < count ? index : 2 * count - 1 - index;
 }
 
-/// Negative for a zero.
+/// Negative where none does.
 GPUDSP_HD int64_t padded(int64_t index, int64_t count, edge_mode mode)
 {
     if (index >= 0 && index < count)
         return index;
-    if (mode == edge_mode::constant || count == 0)
+    if (mode == edge_mode::constant || mode == edge_mode::steady || count == 0)
         return -1;
     if (mode == edge_mode::edge || count == 1)
         return index < 0 ? 0 : count - 1;

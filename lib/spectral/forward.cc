@@ -27,7 +27,9 @@ forward_stage::forward_stage(stream& queue, const framing& frames, const level_o
       d_framing(frames),
       d_output(level.output),
       d_gain(gain_of(frames, level)),
-      d_history(queue, frames.sample_bytes())
+      d_history(queue, frames.sample_bytes()),
+ d_before(queue, frames.fft(), continuation::side::start),
+ d_after(queue, frames.fft(), continuation::side::end)
 {
 }
 
@@ -35,6 +37,8 @@ void forward_stage::reset(int64_t channels)
 {
     d_channels = channels;
     d_history.reset(channels);
+    d_before.forget();
+    d_after.forget();
     d_next_frame = 0;
     d_finished = false;
 }
@@ -53,6 +57,8 @@ int64_t forward_stage::frames_ready(int64_t length, bool last) const
         return d_framing.frames_in(length);
     const int64_t reflected = d_framing.padding == edge_mode::reflect ? 1 : 0;
     const int64_t ahead = std::max(d_framing.size - d_framing.lead() + reflected, d_framing.hop);
+    if (continues() && length < d_before.reach())
+        return 0;
     return length < ahead ? 0 : 1 + (length - ahead) / d_framing.hop;
 }
 
@@ -79,6 +85,12 @@ void forward_stage::push(const void* items, int64_t count, bool last, const stag
 
     window_job job{};
     job.samples = d_history.extended_by(items, count);
+    if (continues())
+        d_before.make(job.samples, d_channels);
+    if (continues() && last)
+        d_after.make(job.samples, d_channels);
+    job.before = d_before.samples();
+    job.after = d_after.samples();
     job.window = d_framing.window->analysis.on(d_stream);
     job.frames = d_frames.reserve(batch * fft.floats());
     job.first_start = d_next_frame * d_framing.hop - d_framing.lead();
@@ -106,9 +118,16 @@ void forward_stage::push(const void* items, int64_t count, bool last, const stag
     }
 
     d_next_frame += per_channel;
-    // The last frames can mirror samples from before their own start.
-    const int64_t slack = d_framing.padding == edge_mode::constant ? 0 : 2 * d_framing.hop + 1;
-    d_history.keep(job.samples, d_finished ? job.samples.end : d_next_frame * d_framing.hop - d_framing.lead() - slack);
+    d_history.keep(job.samples, d_finished ? job.samples.end : first_needed());
+}
+
+// The padding of the last frames is made from samples before their own start.
+int64_t forward_stage::first_needed() const
+{
+    const int64_t next_start = d_next_frame * d_framing.hop - d_framing.lead();
+    if (d_framing.padding == edge_mode::constant)
+        return next_start;
+    return next_start - 2 * d_framing.hop - d_after.reach();
 }
 
 } // namespace gr::gpudsp

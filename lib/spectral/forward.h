@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/history.h"
-#include "spectral/framing.h"
+#include "spectral/continuation.h"
 #include "spectral/stage.h"
 
 namespace gr::gpudsp {
@@ -26,6 +26,8 @@ public:
     int64_t length() const { return d_history.end(); }
 
 private:
+    bool continues() const { return d_framing.centred && d_framing.padding == edge_mode::steady; }
+    int64_t first_needed() const;
     int64_t frames_ready(int64_t length, bool last) const;
 
     stream& d_stream;
@@ -33,6 +35,8 @@ private:
     stft_output d_output;
     float d_gain;
     history d_history;
+    continuation d_before;
+    continuation d_after;
     buffer<float> d_frames{ d_stream };
     buffer<cfloat> d_spectra{ d_stream };
     int64_t d_channels = 1;
@@ -43,6 +47,8 @@ private:
 /// Windows `count` frames. They are numbered channel by channel, `per_channel` to each.
 struct window_job {
     channel_view samples;
+    const float* before; ///< half a frame past each end of each channel, or null
+    const float* after;
     const float* window;
     float* frames;
     int64_t first_start; ///< the sample at which each channel's first frame starts

@@ -15,6 +15,15 @@ struct window_step {
     window_job job;
     uint32_t spans;
 
+    /// The float at `place` from a channel's start, where that is not in the channel.
+    GPUDSP_STEP float outside(int64_t channel, int64_t place) const
+    {
+        const int half = job.floats / 2;
+        const float* padding = place < 0 ? job.before : job.after;
+        place += place < 0 ? half : -job.samples.end * job.parts;
+        return padding != nullptr && place < half ? padding[channel * half + place] : 0;
+    }
+
     GPUDSP_STEP void operator()(int64_t index) const
     {
         const uint32_t frame = static_cast<uint32_t>(index) / spans;
@@ -37,7 +46,8 @@ struct window_step {
         }
         share_out(count, [&](int i) {
             const int64_t sample = padded(start + (i >> shift), samples.end, job.padding);
-            out[i] = sample < 0 ? 0 : read_only(parts_of(sample) + (i & shift)) * read_only(window + i);
+            const float value = sample >= 0 ? read_only(parts_of(sample) + (i & shift)) : outside(channel, start * job.parts + i);
+            out[i] = value * read_only(window + i);
         });
     }
 };

@@ -17,8 +17,9 @@ frame_fft fft_of(const signal_options& signal, const frame_options& frame)
 framing::framing(const signal_options& signal,
                  const frame_options& frame,
                  const overlap_options& overlap,
+                 const padding_options& ends,
                  std::optional<int64_t> window_length)
-    : size(fft_of(signal, frame).size), real(signal.type == signal_type::real)
+    : size(fft_of(signal, frame).size), real(signal.type == signal_type::real), padding(ends.pad_mode)
 {
     const int64_t taps = window_length.value_or(size);
     detail::check_range("win_length", taps, 1, size);

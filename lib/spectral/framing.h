@@ -13,14 +13,15 @@ struct framing {
     framing(const signal_options& signal,
             const frame_options& frame,
             const overlap_options& overlap,
+            const padding_options& ends = {},
             std::optional<int64_t> window_length = {});
 
     int size;
     bool real;
     int64_t hop;
     std::shared_ptr<const window_design> window;
+    edge_mode padding;
     bool centred = true;
-    edge_mode padding = edge_mode::constant;
 
     /// Whether a frame is added where the usual ones would lose a stream's last samples.
     bool closes = true;

@@ -28,6 +28,8 @@ mask_rule::mask_rule(const mask_options& settings)
       harmonic_margin(static_cast<float>(settings.margin.harmonic)),
       percussive_margin(static_cast<float>(settings.margin.percussive))
 {
+    if (validated(settings).margin.harmonic * settings.margin.percussive < 1 - 1e-9)
+        throw parameter_error(fmt::format("margin is {}, so the parts would overlap; give 1 or more, or two whose product is", text::show(settings.margin)));
 }
 
 mask_stage::mask_stage(stream& queue, const frame_fft& frames, const mask_options& settings)

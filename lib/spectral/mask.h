@@ -18,6 +18,8 @@ struct mask_output {
 /// What may change from call to call.
 struct mask_rule {
     mask_rule() = default;
+
+    /// Checks the power and the margins.
     explicit mask_rule(const mask_options& settings);
 
     float power;

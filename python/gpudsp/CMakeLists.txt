@@ -7,6 +7,7 @@ pybind11_add_module(_native NO_EXTRAS
     bindings/arrays.cc
     bindings/blocks.cc
     bindings/errors.cc
+    bindings/files.cc
     bindings/module.cc
     bindings/types.cc)
 target_link_libraries(_native PRIVATE gnuradio-gpudsp dlpack::dlpack)

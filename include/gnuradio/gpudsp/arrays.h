@@ -40,7 +40,6 @@ GPUDSP_API pdw_array extract_pdws(const sample_array& samples,
 struct librosa_options {
     std::optional<std::int64_t> win_length;
     bool center = true;
-    edge_mode pad_mode = edge_mode::constant;
     std::optional<std::int64_t> length;
     bool mask = false;
 
@@ -50,7 +49,6 @@ struct librosa_options {
         return std::tuple{
             parameter{ "win_length", &self::win_length, "samples", "of the window, if it is shorter than a frame" },
             parameter{ "center", &self::center, "", "centre frame 0 on sample 0" },
-            parameter{ "pad_mode", &self::pad_mode, "", "what lies past the signal's ends" },
             parameter{ "length", &self::length, "samples", "of the inverse's result", 0.0, 1e12 },
             parameter{ "mask", &self::mask, "", "invert the masks, not the masked spectra" },
         };
@@ -63,7 +61,7 @@ class GPUDSP_API spectral_job
 {
 public:
     enum class task { stft, istft, separate };
-    using options = options_of<signal_options, frame_options, overlap_options, mask_options, librosa_options, device_options>;
+    using options = options_of<signal_options, frame_options, overlap_options, mask_options, padding_options, librosa_options, device_options>;
 
     struct array_shape {
         std::int64_t channels;

@@ -147,6 +147,16 @@ struct overlap_options {
     }
 };
 
+struct padding_options {
+    edge_mode pad_mode = edge_mode::constant;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{ "pad_mode", &padding_options::pad_mode, "",
+            "what lies past the signal's ends: constant (zeros), edge, reflect, symmetric, or steady to carry its tones on" } };
+    }
+};
+
 struct level_options {
     stft_output output = stft_output::spectrum;
     bool normalize = false;
@@ -172,7 +182,7 @@ struct mask_options {
         return std::tuple{
             parameter{ "kernel", &self::kernel, "", "the medians' odd length, or frames and bins apart (127,31)", 3.0, 4095.0 },
             parameter{ "power", &self::power, "", "the masks' exponent; inf makes them hard", 1e-3, std::numeric_limits<double>::infinity() },
-            parameter{ "margin", &self::margin, "", "how far a part's median must exceed the other's, or the harmonic and the percussive part's apart (2,4)", 1.0, 1e9 },
+            parameter{ "margin", &self::margin, "", "how far a part's median must exceed the other's, or the harmonic and the percussive part's apart (2,4)", 1e-9, 1e9 },
         };
     }
 };

@@ -36,8 +36,8 @@ enum class window_kind { rectangular, hann, hamming, blackman, blackman_harris, 
 enum class signal_type { complex, real };
 enum class stft_output { spectrum, magnitude, power, db };
 
-/// How a signal goes on past its ends, by numpy.pad()'s names.
-enum class edge_mode { constant, edge, reflect, symmetric };
+/// How a signal goes on past its ends: as in numpy.pad(), or with its steady tones.
+enum class edge_mode { constant, edge, reflect, symmetric, steady };
 
 /// One of GNU Radio's windows, or taps. As text: "hann", "kaiser,8.6" or "0,0.1,0.4,...".
 struct window_shape {

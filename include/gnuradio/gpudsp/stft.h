@@ -7,7 +7,7 @@
 namespace gr::gpudsp {
 
 /// The short-time Fourier transform. Frame f is the unscaled DFT of the windowed samples
-/// around sample f * hop, with zeros past the stream's ends.
+/// around sample f * hop.
 ///
 /// An item is one frame: fft_size / 2 + 1 bins of a real signal, or fft_size of a complex
 /// one. Those are in the FFT's order as a spectrum, and from -rate/2 upwards as magnitude,
@@ -16,7 +16,7 @@ class GPUDSP_API stft : public block
 {
 public:
     using sptr = std::shared_ptr<stft>;
-    using options = options_of<signal_options, frame_options, overlap_options, level_options, device_options>;
+    using options = options_of<signal_options, frame_options, overlap_options, level_options, padding_options, device_options>;
 
     static sptr make(const options& settings = {});
 

@@ -15,6 +15,7 @@ void bind_errors(py::module_& module);
 void bind_types(py::module_& module);
 void bind_blocks(py::module_& module);
 void bind_arrays(py::module_& module);
+void bind_files(py::module_& module);
 
 /// The Python exception for a kept error, or None.
 py::object to_python(const std::exception_ptr& cause);

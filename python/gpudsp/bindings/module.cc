@@ -30,4 +30,5 @@ PYBIND11_MODULE(_native, module)
     bind_types(module);
     bind_blocks(module);
     bind_arrays(module);
+    bind_files(module);
 }

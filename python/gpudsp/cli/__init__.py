@@ -13,15 +13,17 @@ from collections.abc import Sequence
 from gnuradio import gr
 
 from .._native import Error, ParameterError
-from . import bench, devices, pdw
+from . import bench, devices, pdw, separate
+from .messages import say
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
-        prog="gpudsp", description="Pulse descriptor words (PDWs) from raw IQ."
+        prog="gpudsp", description="Pulse descriptor words (PDWs) from raw IQ, and a signal's steady and "
+"transient parts."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (pdw, devices, bench):
+    for command in (pdw, separate, devices, bench):
         command.add_to(commands)
     given = parser.parse_args(
         _with_negatives_joined(sys.argv[1:] if arguments is None else arguments)
@@ -34,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Error as error:
         if isinstance(error, OSError) and error.errno == errno.EPIPE:
             return 128 + signal.SIGPIPE  # quietly, as any command does before `head`
-        print(f"gpudsp: error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         return 2 if isinstance(error, ParameterError) else 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

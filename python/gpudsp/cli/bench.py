@@ -11,10 +11,11 @@ from typing import Any
 def add_to(commands: Any) -> None:
     parser = commands.add_parser(
         "bench",
-        help="time this module beside CuPy and stock GNU Radio",
-        description="Time this module beside its peers. The array rows need CuPy.",
+        help="time this module beside CuPy, librosa and stock GNU Radio",
+        description="Time this module beside its peers. The GPU's rows need CuPy, and "
+"PyTorch for separation.",
     )
-    parser.add_argument("--only", choices=("arrays", "flowgraphs"), help="run one part")
+    parser.add_argument("--only", choices=("arrays", "flowgraphs", "separation"), help="run one part")
     parser.add_argument(
         "--samples",
         type=_positive,

@@ -21,7 +21,11 @@ def add_flags(
 ) -> None:
     rows = {row.name: row for block in blocks for row in block.parameters()}
     for name, row in rows.items():
-        if name not in without:
+        if name in without:
+            continue
+        if row.default == "false":
+            parser.add_argument(flag_for(name), action="store_true", help=row.help)
+        else:
             default = f" (default: {row.default})" if row.default else ""
             parser.add_argument(
                 flag_for(name),

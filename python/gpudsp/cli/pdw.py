@@ -13,19 +13,32 @@ from types import FrameType
 from typing import Any
 
 from gnuradio import gr
-from tqdm import tqdm
 
 from .. import flowgraph
 from .._native import (
     Error,
     ParameterError,
+    iq_convert,
     iq_source,
     parse_number,
     pdw_sink,
     pulse_detector,
     pulse_fft,
+    separator,
 )
 from .flags import add_flags, errors_naming_flags, settings_for
+from .messages import progress_bar, say
+
+# A bin is taken for a carrier only if it stands far above its neighbours. That leaves the
+# pulses their level, even those of a fast and regular train.
+CARRIER_REMOVAL = {
+    "fft_size": 1024,
+    "kernel": (127, 31),
+    "power": 4,
+    "margin": (8, 1 / 8),
+    "pad_mode": "steady",
+}
+_TRANSIENT_PORT = 1
 
 
 def add_to(commands: Any) -> None:
@@ -48,6 +61,11 @@ def add_to(commands: Any) -> None:
         (pulse_fft, pulse_detector, iq_source),
         without=("repeat", "spectrum_size", "window"),
     )
+    parser.add_argument(
+        "--remove-carriers",
+        action="store_true",
+        help="take steady carriers out before looking for pulses",
+    )
     parser.set_defaults(run=run)
 
 
@@ -60,16 +78,27 @@ class Extraction:
             raise ParameterError(
                 "a raw file does not hold its sample rate; give it, as in --rate 10e6"
             )
+        self.top_block = gr.top_block("gpudsp pdw")
+        samples, sample_format = self.source, self.source.format()
+        if given.remove_carriers:
+            samples, sample_format = self._without_carriers(given.device), "cf32"
         self.detector = pulse_detector(
-            **{**settings_for(pulse_detector, given), "format": self.source.format()}
+            **{**settings_for(pulse_detector, given), "format": sample_format}
         )
         fft = pulse_fft(**settings_for(pulse_fft, given))
         # Last, so that a mistake in any other flag leaves no file behind.
         self.sink = pdw_sink(given.output)
-        self.top_block = gr.top_block("gpudsp pdw")
-        self.top_block.connect(self.source, self.detector, fft, self.sink)
+        self.top_block.connect(samples, self.detector)
+        self.top_block.connect(self.detector, fft, self.sink)
         self.top_block.connect((self.detector, 1), (fft, 1))
         self.interrupted_by = 0
+
+    def _without_carriers(self, device: str | None) -> tuple[Any, int]:
+        chain = [self.source, separator(device=device, **CARRIER_REMOVAL)]
+        if self.source.format() != "cf32":
+            chain.insert(1, iq_convert(self.source.format(), device=device))
+        self.top_block.connect(*chain)
+        return chain[-1], _TRANSIENT_PORT
 
     def interrupt(self, number: int, _frame: FrameType | None) -> None:
         """Ends the stream, so that pulses in flight arrive. A second signal kills."""
@@ -80,13 +109,7 @@ class Extraction:
     def run(self, *, with_bar: bool) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self.interrupt)
-        with tqdm(
-            total=self.source.length(),
-            unit="S",
-            unit_scale=True,
-            leave=False,
-            disable=not with_bar,
-        ) as bar:
+        with progress_bar(self.source.length(), shown=with_bar) as bar:
 
             def show_progress() -> None:
                 bar.set_postfix_str(f"{self.sink.count():,} pulses", refresh=False)
@@ -99,7 +122,7 @@ def run(given: argparse.Namespace) -> int:
     with errors_naming_flags(given):
         job = Extraction(given)
     if trailing := job.source.trailing_bytes():
-        _say(
+        say(
             f"warning: the file ends with a partial sample of {trailing} byte(s), which "
             "is left out; check --format"
         )
@@ -114,10 +137,6 @@ def run(given: argparse.Namespace) -> int:
     return 128 + job.interrupted_by if job.interrupted_by else 0
 
 
-def _say(text: str) -> None:
-    print(f"gpudsp: {text}", file=sys.stderr)
-
-
 def _set_aside(output: str, rows: int) -> None:
     """Renames a file that a failure left incomplete, so that it cannot pass for whole."""
     path = Path(output)
@@ -126,8 +145,8 @@ def _set_aside(output: str, rows: int) -> None:
     try:
         path = path.replace(f"{output}.partial")
     except OSError as error:
-        _say(f"cannot rename '{path}': {error.strerror}")
-    _say(f"'{path}' is incomplete: it holds the first {rows} PDWs")
+        say(f"cannot rename '{path}': {error.strerror}")
+    say(f"'{path}' is incomplete: it holds the first {rows} PDWs")
 
 
 def _level(dbfs: float) -> str:
@@ -137,23 +156,23 @@ def _level(dbfs: float) -> str:
 def _summarise(job: Extraction, rate: float, seconds: float) -> None:
     seen, pulses = job.detector.statistics(), job.sink.count()
     if job.interrupted_by:
-        _say(f"interrupted after {seen.samples} of {job.source.length()} samples")
-    _say(
+        say(f"interrupted after {seen.samples} of {job.source.length()} samples")
+    say(
         f"{pulses} pulse{'' if pulses == 1 else 's'} in {seen.samples} samples "
         f"({seen.samples / rate:.6g} s); took {seconds:.2f} s on {job.detector.device()}"
     )
     if seen.samples == 0:
         return
-    _say(
+    say(
         f"noise floor {_level(seen.floor_dbfs)}, "
         f"threshold {_level(seen.threshold_dbfs)}, "
         f"strongest level {_level(seen.strongest_dbfs)}"
     )
     if seen.too_short:
-        _say(f"rejected {seen.too_short} shorter than --min-width")
+        say(f"rejected {seen.too_short} shorter than --min-width")
     if seen.too_long:
-        _say(f"rejected {seen.too_long} longer than --max-width")
+        say(f"rejected {seen.too_long} longer than --max-width")
     if pulses == 0 and seen.too_long:
-        _say("no pulses found; raise --max-width or --threshold")
+        say("no pulses found; raise --max-width or --threshold")
     elif pulses == 0:
-        _say("no pulses found; check --format, or lower --threshold or --min-width")
+        say("no pulses found; check --format, or lower --threshold or --min-width")

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/cuda_device.h"
 #include "pulse/analyser.h"
-#include "arrays/array_feed.h"
+#include "whole/array_feed.h"
 #include "pulse/detector.h"
 
 #include <cstring>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "arrays/array_drain.h"
-#include "arrays/array_feed.h"
+#include "whole/array_drain.h"
+#include "whole/array_feed.h"
 #include "spectral/separation.h"
 
 #include <fmt/format.h>
@@ -17,9 +17,8 @@ public:
     spectral_job_impl(task work, const array_shape& input, const options& settings)
         : d_input(input), d_stream(settings.device, input.gpu)
     {
-        framing frames(settings, settings, settings, settings.win_length);
+        framing frames(settings, settings, settings, settings, settings.win_length);
         frames.centred = settings.center;
-        frames.padding = settings.pad_mode;
         frames.closes = work == task::separate; // a spectrogram has librosa's shape
         if (work != task::istft && frames.frames_in(input.count) == 0)
             throw parameter_error(fmt::format("fft_size is {}, but there are only {} samples, and they are not centred; give a smaller one", frames.size, input.count));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "arrays/array_drain.h"
+#include "whole/array_drain.h"
 
-#include "arrays/array_feed.h"
+#include "whole/array_feed.h"
 
 namespace gr::gpudsp {
 

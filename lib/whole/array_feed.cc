@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "arrays/array_feed.h"
+#include "whole/array_feed.h"
 
 #include <algorithm>
 #include <cstring>
