@@ -5,6 +5,7 @@ import faulthandler
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from gnuradio import gpudsp
 
@@ -60,3 +61,13 @@ def recordings(pytestconfig):
     if not (folder / "pulses.json").exists():
         pytest.skip("the public recordings are absent; set GPUDSP_RECORDINGS")
     return folder
+
+
+@pytest.fixture(scope="session")
+def librosa_results(pytestconfig):
+    default = pytestconfig.rootpath / "build" / "librosa.npz"
+    path = Path(os.environ.get("GPUDSP_LIBROSA_RESULTS", default))
+    if not path.exists():
+        pytest.skip("librosa's results are absent; scripts/test makes them")
+    with np.load(path) as results:
+        yield results

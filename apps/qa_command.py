@@ -14,16 +14,11 @@ import pytest
 from gnuradio import gpudsp
 
 from qa_support import signals
+from qa_support.commands import run
 from qa_support.flowgraphs import parse_csv, wait_until
 from qa_support.signals import RATE, assert_same_pdws, scene, tone
 
 PDW = ["gpudsp", "pdw"]
-
-
-def run(*arguments, **settings):
-    return subprocess.run(
-        [*map(str, arguments)], capture_output=True, text=True, check=False, **settings
-    )
 
 
 @pytest.fixture
@@ -218,3 +213,4 @@ def test_bench_runs():
     result = run("gpudsp", "bench", "--samples=1000000", "--repeats=1")
     assert result.returncode == 0, result.stderr
     assert "stock threshold chain" in result.stdout
+    assert "Harmonic part, one CPU core" in result.stdout

@@ -21,7 +21,9 @@ def run(samples: int, repeats: int) -> None:
         ours = median_of(repeats, partial(seconds_of, work))
         rival, theirs = "librosa (not installed)", float("nan")
         if importlib.util.find_spec("librosa"):
-            peer = partial(importlib.import_module("librosa").effects.harmonic, kernel_size=length)
+            peer = partial(
+                importlib.import_module("librosa").effects.harmonic, kernel_size=length
+            )
             peer(signal[: 1 << 14])  # compiles
             rival, theirs = "librosa, one run", seconds_of(partial(peer, signal))
         print_row(f"median {length}", len(signal), ours, rival, theirs)

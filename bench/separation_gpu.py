@@ -58,7 +58,11 @@ def _check_agreement(ours: Any, theirs: Any) -> None:
 
 def _flowgraph(signal: Any, count: int, in_parts: bool) -> gr.top_block:
     common = {"type": "float", "device": "cuda"}
-    kinds = (gpudsp.stft, gpudsp.median_mask, gpudsp.istft) if in_parts else (gpudsp.separator,)
+    kinds = (
+        (gpudsp.stft, gpudsp.median_mask, gpudsp.istft)
+        if in_parts
+        else (gpudsp.separator,)
+    )
     return connected(
         gpudsp._native.pinned_source(signal, count, "cuda"),
         *(kind(**common) for kind in kinds),
@@ -70,7 +74,11 @@ def run(samples: int, repeats: int, link: float) -> None:
     print_heading("Harmonic part, GPU")
     noise = separation_signal(samples)
     count, host = len(noise), torch.from_numpy(noise)
-    places = {"on the device": host.cuda(), "pinned": host.pin_memory(), "NumPy array": host}
+    places = {
+        "on the device": host.cuda(),
+        "pinned": host.pin_memory(),
+        "NumPy array": host,
+    }
     for length in MEDIAN_LENGTHS:
         for place, signal in places.items():
             ours, peer = _harmonic(signal, length), Peer(signal, length)
@@ -93,5 +101,7 @@ def run(samples: int, repeats: int, link: float) -> None:
         (streamed * usual / count, "the array function"),
     )
     for case, in_parts in (("stft, median_mask, istft", True), ("separator", False)):
-        seconds = flowgraph_seconds(repeats, partial(_flowgraph, noise, streamed, in_parts))
+        seconds = flowgraph_seconds(
+            repeats, partial(_flowgraph, noise, streamed, in_parts)
+        )
         print_row(f"flowgraph: {case}", streamed, seconds, limit[1], limit[0])

@@ -1,30 +1,53 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The examples compile, run, and find the pulses of the demonstration capture."""
+"""The examples compile, run, and do what their titles say."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
+import yaml
+from gnuradio.gpudsp import arrays
+from gnuradio.gpudsp.cli.pdw import CARRIER_REMOVAL
 
 from qa_support.flowgraphs import parse_csv
+from qa_support.signals import tone
+from qa_support.spectral import random_signal
 
 FOLDER = Path(__file__).parent
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.grc")))
-def test_flowgraph(name, tmp_path):
+@pytest.fixture
+def compiled(tmp_path):
+    """Compiles an example, and returns a function that runs it to its exit status."""
     if shutil.which("grcc") is None:
         pytest.skip("GNU Radio Companion is not installed")
 
     def run(*command):
         return subprocess.run(command, cwd=tmp_path, check=False).returncode
 
+    def compile_example(name):
+        assert run("grcc", "-o", ".", FOLDER / f"{name}.grc") == 0
+        return partial(run, sys.executable, f"{name}.py")
+
     assert run(sys.executable, FOLDER / "make_capture.py", "capture.sc16q11") == 0
-    assert run("grcc", "-o", ".", FOLDER / f"{name}.grc") == 0
-    assert run(sys.executable, f"{name}.py") == 0
+    return compile_example
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("pdws_*.grc")))
+def test_pdws(name, compiled, tmp_path):
+    if name == "pdws_under_carriers":
+        parts = np.fromfile(tmp_path / "capture.sc16q11", "<i2")
+        parts += np.rint(tone(len(parts) // 2, 0.3, 2048).view(float)).astype("<i2")
+        parts.tofile(tmp_path / "capture.sc16q11")
+    example = compiled(name)
+    assert example() == 0
     found = parse_csv((tmp_path / "pdws.csv").read_text())
     assert found["width_samples"].tolist() == [100, 500, 100] * 5
     np.testing.assert_allclose(
@@ -32,4 +55,29 @@ def test_flowgraph(name, tmp_path):
     )
 
     # The generated code never asks for errors, yet must not look successful.
-    assert run(sys.executable, f"{name}.py", "--output", "/dev/full") == 1
+    assert example("--output", "/dev/full") == 1
+
+
+def test_the_carrier_example_has_the_commands_settings():
+    blocks = yaml.safe_load((FOLDER / "pdws_under_carriers.grc").read_text())["blocks"]
+    [settings] = [block["parameters"] for block in blocks if block["name"] == "separate"]
+    assert settings == {name: str(value) for name, value in CARRIER_REMOVAL.items()}
+
+
+def test_separate_audio(compiled, tmp_path):
+    music = random_signal("float", 50_001) / 8
+    soundfile.write(tmp_path / "music.wav", music, 22050, "FLOAT")
+    assert compiled("separate_audio")() == 0
+    for name, part in zip(("harmonic", "percussive"), arrays.hpss(music), strict=True):
+        np.testing.assert_array_equal(soundfile.read(tmp_path / f"{name}.wav")[0], part)
+
+
+def test_show_spectrum(compiled, tmp_path):
+    compiled("show_spectrum")
+    result = subprocess.run(
+        ["timeout", "--preserve-status", "5", sys.executable, "show_spectrum.py"],
+        cwd=tmp_path,
+        env={**os.environ, "QT_QPA_PLATFORM": "offscreen", "HOME": str(tmp_path)},
+        check=False,
+    )
+    assert result.returncode in (0, 128 + signal.SIGTERM)

@@ -117,7 +117,8 @@ set_target_properties(gnuradio-gpudsp PROPERTIES
 install(TARGETS gnuradio-gpudsp)
 
 if(BUILD_TESTING)
-    add_executable(qa_gpudsp qa_main.cc iq/qa_samples.cc pulse/qa_chunking.cc)
+    add_executable(qa_gpudsp qa_main.cc iq/qa_samples.cc pulse/qa_chunking.cc
+                   spectral/qa_stage_chunking.cc)
     target_link_libraries(qa_gpudsp PRIVATE gpudsp-objects Boost::unit_test_framework)
     target_compile_definitions(qa_gpudsp PRIVATE BOOST_TEST_DYN_LINK)
     set_target_properties(qa_gpudsp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -21,7 +21,8 @@ thread_local bool thread_waits_itself = false;
 int64_t ring_bytes(device& owner, int64_t least_items, std::size_t item_bytes)
 {
     constexpr int64_t most_bytes = 1 << 30;
-    const int64_t bytes = round_up(least_items * static_cast<int64_t>(item_bytes), static_cast<int64_t>(owner.ring_unit()));
+    const int64_t bytes = round_up(least_items * static_cast<int64_t>(item_bytes),
+                                   static_cast<int64_t>(owner.ring_unit()));
     if (bytes > most_bytes)
         throw parameter_error(fmt::format(
             "an output buffer of {} items of {} bytes is over the limit of 1 GiB; lower "
@@ -37,12 +38,13 @@ device_ring::device_ring(device& owner,
                          std::size_t item_bytes,
                          gr::block_sptr writer,
                          std::shared_ptr<failure> writer_failure)
-    : gr::buffer(gr::buffer_mapping_type::double_mapped,
-static_cast<int>(ring_bytes(owner, least_items, item_bytes) / item_bytes),
-                 item_bytes,
-                 1,
-                 1,
-                 std::move(writer)),
+    : gr::buffer(
+          gr::buffer_mapping_type::double_mapped,
+          static_cast<int>(ring_bytes(owner, least_items, item_bytes) / item_bytes),
+          item_bytes,
+          1,
+          1,
+          std::move(writer)),
       d_owner(owner),
       d_bytes(ring_bytes(owner, least_items, item_bytes)),
       d_failure(std::move(writer_failure))

@@ -13,7 +13,9 @@ namespace {
 class discard final : public block
 {
 public:
-    discard(gpudsp::device& owner, const std::vector<std::size_t>& item_bytes, bool holds_place)
+    discard(gpudsp::device& owner,
+            const std::vector<std::size_t>& item_bytes,
+            bool holds_place)
         : block(holds_place ? "placeholder" : "device_sink", { owner, item_bytes, {} }),
           d_ports(static_cast<int>(item_bytes.size())),
           d_holds_place(holds_place)
@@ -42,7 +44,8 @@ private:
 
 } // namespace
 
-std::shared_ptr<block> make_placeholder(device& owner, const std::vector<std::size_t>& item_bytes)
+std::shared_ptr<block> make_placeholder(device& owner,
+                                        const std::vector<std::size_t>& item_bytes)
 {
     return gnuradio::make_block_sptr<discard>(owner, item_bytes, true);
 }
@@ -55,7 +58,8 @@ bool is_placeholder(const gr::block& reader)
 
 std::shared_ptr<block> make_device_sink(std::size_t item_bytes, const std::string& device)
 {
-    return gnuradio::make_block_sptr<discard>(choose_device(device), std::vector{ item_bytes }, false);
+    return gnuradio::make_block_sptr<discard>(choose_device(device),
+                                              std::vector{ item_bytes }, false);
 }
 
 } // namespace gr::gpudsp

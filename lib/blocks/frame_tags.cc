@@ -24,11 +24,13 @@ gr::tag_t make_tag(uint64_t offset, const pmt::pmt_t& key, const pmt::pmt_t& val
 
 using setting_list = std::vector<std::pair<const char*, pmt::pmt_t>>;
 
-setting_list list_settings(const frame_fft& fft, const framing* frames, stft_output output)
+setting_list
+list_settings(const frame_fft& fft, const framing* frames, stft_output output)
 {
     setting_list list{
         { "output", pmt::intern(text::show(output)) },
-        { "type", pmt::intern(text::show(fft.real ? signal_type::real : signal_type::complex)) },
+        { "type",
+          pmt::intern(text::show(fft.real ? signal_type::real : signal_type::complex)) },
         { "fft_size", pmt::from_long(fft.size) },
     };
     if (frames != nullptr) {
@@ -63,7 +65,9 @@ void to_frames(std::vector<gr::tag_t>& tags, int64_t hop)
     for (const auto& tag : tags) {
         const uint64_t frame = tag.offset / hop;
         if (const auto place = static_cast<long>(tag.offset % hop); place > 0)
-            moved.push_back(make_tag(frame, place_key, pmt::make_tuple(tag.key, tag.value, pmt::from_long(place))));
+            moved.push_back(
+                make_tag(frame, place_key,
+                         pmt::make_tuple(tag.key, tag.value, pmt::from_long(place))));
         moved.push_back(tag);
         moved.back().offset = frame;
     }
@@ -80,13 +84,16 @@ std::optional<stream_end> to_samples(std::vector<gr::tag_t>& tags, int64_t hop)
         const auto centre = static_cast<int64_t>(tag.offset) * hop;
         places.remove_if([&](const auto& place) { return place.offset != tag.offset; });
         if (tag.key == end_key) {
-            found = { static_cast<int64_t>(tag.offset) + 1, centre + pmt::to_long(tag.value) };
+            found = { static_cast<int64_t>(tag.offset) + 1,
+                      centre + pmt::to_long(tag.value) };
         } else if (tag.key == place_key) {
             places.push_back(tag);
         } else if (tag.key != settings_key) {
-            const auto own = std::find_if(places.begin(), places.end(), [&](const auto& place) {
-                return pmt::tuple_ref(place.value, 0) == tag.key && pmt::equal(pmt::tuple_ref(place.value, 1), tag.value);
-            });
+            const auto own =
+                std::find_if(places.begin(), places.end(), [&](const auto& place) {
+                    return pmt::tuple_ref(place.value, 0) == tag.key &&
+                           pmt::equal(pmt::tuple_ref(place.value, 1), tag.value);
+                });
             moved.push_back(tag);
             moved.back().offset = centre;
             if (own != places.end()) {
@@ -99,18 +106,27 @@ std::optional<stream_end> to_samples(std::vector<gr::tag_t>& tags, int64_t hop)
     return found;
 }
 
-void check(const std::vector<gr::tag_t>& tags, const std::string& reader, const frame_fft& fft, const framing* frames)
+void check(const std::vector<gr::tag_t>& tags,
+           const std::string& reader,
+           const frame_fft& fft,
+           const framing* frames)
 {
     for (const auto& tag : tags) {
         if (tag.key != settings_key)
             continue;
-        for (const auto& [name, own] : list_settings(fft, frames, stft_output::spectrum)) {
+        for (const auto& [name, own] :
+             list_settings(fft, frames, stft_output::spectrum)) {
             const auto sent = pmt::dict_ref(tag.value, pmt::intern(name), own);
             if (pmt::equal(sent, own))
                 continue;
-            throw parameter_error(pmt::is_uniform_vector(own)
-                ? fmt::format("{} has another window than its stft; give both the same", reader)
-                : fmt::format("{0} needs {1} {2}, but its stft has {1} {3}; make them agree", reader, name, pmt::write_string(own), pmt::write_string(sent)));
+            throw parameter_error(
+                pmt::is_uniform_vector(own)
+                    ? fmt::format(
+                          "{} has another window than its stft; give both the same",
+                          reader)
+                    : fmt::format(
+                          "{0} needs {1} {2}, but its stft has {1} {3}; make them agree",
+                          reader, name, pmt::write_string(own), pmt::write_string(sent)));
         }
     }
 }

@@ -23,11 +23,15 @@ struct stream_end {
     int64_t length;
 };
 
-/// Undoes to_frames() and leaves none of these tags. Returns what end() said, if it is there.
+/// Undoes to_frames() and leaves none of these tags. Returns what end() said, if it is
+/// there.
 std::optional<stream_end> to_samples(std::vector<gr::tag_t>& tags, int64_t hop);
 
 /// Throws a parameter_error if the tags show that the frames are not the spectra that
 /// `reader` was made for. Hop and window count only if `frames` is given.
-void check(const std::vector<gr::tag_t>& tags, const std::string& reader, const frame_fft& fft, const framing* frames = nullptr);
+void check(const std::vector<gr::tag_t>& tags,
+           const std::string& reader,
+           const frame_fft& fft,
+           const framing* frames = nullptr);
 
 } // namespace gr::gpudsp::frame_tags

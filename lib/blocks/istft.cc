@@ -12,7 +12,11 @@ class istft_impl final : public stage_block<istft, inverse_stage>
 {
 public:
     istft_impl(gpudsp::device& owner, const framing& frames)
-        : stage_block("istft", { owner, { frames.spectrum_bytes() }, { sample_output(owner, frames.sample_bytes()) } }, frames),
+        : stage_block("istft",
+                      { owner,
+                        { frames.spectrum_bytes() },
+                        { sample_output(owner, frames.sample_bytes()) } },
+                      frames),
           d_framing(frames)
     {
     }
@@ -33,7 +37,9 @@ private:
         if (!d_end)
             return;
         if (d_pump.taken() > d_end->frames)
-            throw parameter_error("istft got frames after the one tagged stft_end; remove that tag from frames that are repeated or joined");
+            throw parameter_error(
+                "istft got frames after the one tagged stft_end; remove that tag from "
+                "frames that are repeated or joined");
         d_stage.set_length(d_end->length);
         d_pump.cut_at(d_end->length);
     }

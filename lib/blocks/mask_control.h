@@ -11,7 +11,10 @@ namespace gr::gpudsp {
 class mask_control
 {
 public:
-    explicit mask_control(const mask_options& settings) : d_settings(settings), d_rule(settings) {}
+    explicit mask_control(const mask_options& settings)
+        : d_settings(settings), d_rule(settings)
+    {
+    }
 
     /// Keeps the old value if the new one is out of range.
     template <class Value>

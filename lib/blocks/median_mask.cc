@@ -18,7 +18,10 @@ block_layout layout_for(device& owner, int bins)
 class mask_worker final : public stage_block<block, mask_stage>
 {
 public:
-    mask_worker(gpudsp::device& owner, const frame_fft& frames, const mask_options& settings, std::shared_ptr<mask_control> control)
+    mask_worker(gpudsp::device& owner,
+                const frame_fft& frames,
+                const mask_options& settings,
+                std::shared_ptr<mask_control> control)
         : stage_block("median_mask", layout_for(owner, frames.bins()), frames, settings),
           d_frames(frames),
           d_control(std::move(control))
@@ -32,7 +35,10 @@ private:
         return stage_block::step();
     }
 
-    void retag(std::vector<gr::tag_t>& tags) override { frame_tags::check(tags, name(), d_frames); }
+    void retag(std::vector<gr::tag_t>& tags) override
+    {
+        frame_tags::check(tags, name(), d_frames);
+    }
 
     frame_fft d_frames;
     std::shared_ptr<mask_control> d_control;
@@ -44,7 +50,8 @@ median_mask::sptr median_mask::make(const options& settings)
 {
     const frame_fft frames = fft_of(settings, settings);
     const auto control = std::make_shared<mask_control>(settings);
-    const auto worker = gnuradio::make_block_sptr<mask_worker>(choose_device(settings.device), frames, settings, control);
+    const auto worker = gnuradio::make_block_sptr<mask_worker>(
+        choose_device(settings.device), frames, settings, control);
     return gnuradio::make_block_sptr<median_mask>("median_mask", worker, control);
 }
 

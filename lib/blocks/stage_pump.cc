@@ -43,7 +43,9 @@ block::progress stage_pump::step()
     for (const int port : d_filled) {
         output_port& out = d_runtime.output(port);
         const int64_t bytes = out.item_bytes();
-        d_runtime.queue().copy(out.claim<char>(count), d_spills[port].data() + (d_sent - d_spilled_from) * bytes, count * bytes);
+        d_runtime.queue().copy(out.claim<char>(count),
+                               d_spills[port].data() + (d_sent - d_spilled_from) * bytes,
+                               count * bytes);
     }
     send(count);
     return block::progress::made;
@@ -53,7 +55,8 @@ bool stage_pump::push(int64_t room)
 {
     const stage_pace pace = d_stage.pace();
     input_port& in = d_runtime.input(0);
-    const auto items = in.peek(std::clamp<int64_t>(room * pace.taken / pace.given, 1, pace.batch));
+    const auto items =
+        in.peek(std::clamp<int64_t>(room * pace.taken / pace.given, 1, pace.batch));
     if (items.count == 0 && !items.last)
         return false;
 
@@ -63,7 +66,8 @@ bool stage_pump::push(int64_t room)
     stage_outputs outputs{};
     for (const int port : d_wanted) {
         output_port& out = d_runtime.output(port);
-        outputs[port] = count <= room ? out.claim<char>(count) : d_spills[port].reserve(count * out.item_bytes());
+        outputs[port] = count <= room ? out.claim<char>(count)
+                                      : d_spills[port].reserve(count * out.item_bytes());
     }
     d_stage.push(items.data, items.count, last, outputs);
     d_filled = d_wanted;

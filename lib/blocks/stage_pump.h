@@ -56,7 +56,9 @@ class stage_block : public Interface
 protected:
     /// The stage is made from the block's stream and `settings`.
     template <class... Settings>
-    stage_block(const std::string& name, const block_layout& layout, const Settings&... settings)
+    stage_block(const std::string& name,
+                const block_layout& layout,
+                const Settings&... settings)
         : Interface(name, layout),
           d_stage(this->runtime().queue(), settings...),
           d_pump(this->runtime(), d_stage, [this](auto& tags) { retag(tags); })

@@ -15,9 +15,14 @@ class stft_impl final : public stage_block<stft, forward_stage>
 public:
     stft_impl(gpudsp::device& owner, const framing& frames, const level_options& level)
         : stage_block("stft",
-                      { owner, { frames.sample_bytes() },
-                        { frame_output(owner, level.output == stft_output::spectrum ? frames.spectrum_bytes() : frames.bins() * sizeof(float)) } },
-                      frames, level),
+                      { owner,
+                        { frames.sample_bytes() },
+                        { frame_output(owner,
+                                       level.output == stft_output::spectrum
+                                           ? frames.spectrum_bytes()
+                                           : frames.bins() * sizeof(float)) } },
+                      frames,
+                      level),
           d_hop(frames.hop),
           d_settings(frame_tags::settings(frames, level.output))
     {
@@ -49,7 +54,8 @@ private:
 stft::sptr stft::make(const options& settings)
 {
     const framing frames(settings, settings, settings, settings);
-    return gnuradio::make_block_sptr<stft_impl>(choose_device(settings.device), frames, settings);
+    return gnuradio::make_block_sptr<stft_impl>(choose_device(settings.device), frames,
+                                                settings);
 }
 
 } // namespace gr::gpudsp

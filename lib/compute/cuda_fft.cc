@@ -43,8 +43,8 @@ plan make_plan(int size, cufftType type, int64_t batch)
     plan made{ 0, batch, 0 };
     check_cufft(cufftCreate(&made.handle), "planning");
     check_cufft(cufftSetAutoAllocation(made.handle, 0), "planning");
-    check_cufft(cufftMakePlan1d(made.handle, size, type,
-                                static_cast<int>(batch), &made.work_bytes),
+    check_cufft(cufftMakePlan1d(made.handle, size, type, static_cast<int>(batch),
+                                &made.work_bytes),
                 "planning");
     ++resources().fft_plans;
     return made;
@@ -56,7 +56,8 @@ std::vector<plan> make_ladder(int order)
     std::vector<plan> ladder;
     for (int64_t points = cuda_fft::most_points; points >= cuda_fft::least_points;
          points /= 4) {
-        ladder.push_back(make_plan(1 << order, CUFFT_C2C, std::max<int64_t>(points >> order, 1)));
+        ladder.push_back(
+            make_plan(1 << order, CUFFT_C2C, std::max<int64_t>(points >> order, 1)));
         if (ladder.back().batch == 1)
             break;
     }
@@ -115,20 +116,26 @@ void cuda_fft::transform(const frame_fft& kind, void* from, void* to, int64_t co
     plan& chosen = (*plans)[{ d_stream.owner().gpu(), kind.key() }];
     if (chosen.batch == 0) {
         const cufftType real_type = kind.inverse ? CUFFT_C2R : CUFFT_R2C;
-        chosen = make_plan(kind.size, kind.real ? real_type : CUFFT_C2C, d_stream.owner().frame_batch(kind));
+        chosen = make_plan(kind.size, kind.real ? real_type : CUFFT_C2C,
+                           d_stream.owner().frame_batch(kind));
     }
     attach(chosen.handle, chosen.work_bytes, active);
 
     for (int64_t first = 0; first < count; first += chosen.batch) {
-        auto* samples = static_cast<float*>(kind.inverse ? to : from) + first * kind.floats();
+        auto* samples =
+            static_cast<float*>(kind.inverse ? to : from) + first * kind.floats();
         auto* pairs = reinterpret_cast<cufftComplex*>(samples);
-        auto* bins = static_cast<cufftComplex*>(kind.inverse ? from : to) + first * kind.bins();
+        auto* bins =
+            static_cast<cufftComplex*>(kind.inverse ? from : to) + first * kind.bins();
         if (kind.real)
             check_cufft(kind.inverse ? cufftExecC2R(chosen.handle, bins, samples)
-                                     : cufftExecR2C(chosen.handle, samples, bins), "launching");
+                                     : cufftExecR2C(chosen.handle, samples, bins),
+                        "launching");
         else
-            check_cufft(kind.inverse ? cufftExecC2C(chosen.handle, bins, pairs, CUFFT_INVERSE)
-                                     : cufftExecC2C(chosen.handle, pairs, bins, CUFFT_FORWARD), "launching");
+            check_cufft(kind.inverse
+                            ? cufftExecC2C(chosen.handle, bins, pairs, CUFFT_INVERSE)
+                            : cufftExecC2C(chosen.handle, pairs, bins, CUFFT_FORWARD),
+                        "launching");
     }
 }
 

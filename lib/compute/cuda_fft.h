@@ -7,7 +7,8 @@
 
 namespace gr::gpudsp {
 
-/// The transforms of a stream, by cuFFT. Plans are shared by all streams for the life of the process.
+/// The transforms of a stream, by cuFFT. Plans are shared by all streams for the life of
+/// the process.
 class cuda_fft
 {
 public:

@@ -113,14 +113,21 @@ public:
                    "copying memory");
     }
 
-    void copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows) override
+    void copy_rows(void* to,
+                   int64_t to_stride,
+                   const void* from,
+                   int64_t from_stride,
+                   int64_t bytes,
+                   int64_t rows) override
     {
         if (rows == 1) {
             copy(to, from, bytes); // a stride is limited to 2 GiB
             return;
         }
         const active_stream active(*this);
-        check_cuda(cudaMemcpy2DAsync(to, to_stride, from, from_stride, bytes, rows, cudaMemcpyDefault, active), "copying memory");
+        check_cuda(cudaMemcpy2DAsync(to, to_stride, from, from_stride, bytes, rows,
+                                     cudaMemcpyDefault, active),
+                   "copying memory");
     }
 
     void zero(void* to, std::size_t bytes) override

@@ -67,7 +67,12 @@ public:
     virtual void zero(void* to, std::size_t bytes) = 0;
 
     /// copy() for `rows` runs of `bytes`. The strides are in bytes too.
-    virtual void copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows) = 0;
+    virtual void copy_rows(void* to,
+                           int64_t to_stride,
+                           const void* from,
+                           int64_t from_stride,
+                           int64_t bytes,
+                           int64_t rows) = 0;
 
     /// Forward, unscaled, in place: `count` frames of 2^order points, which are one frame
     /// or at most device::fft_points(). Up to device::fft_room() may be overwritten.
@@ -75,7 +80,8 @@ public:
 
     /// Transforms `count` frames, each to the same bits whatever the count. Both arrays
     /// need room for a multiple of device::frame_batch(). An inverse spoils its input.
-    virtual void transform(const frame_fft& kind, void* from, void* to, int64_t count) = 0;
+    virtual void
+    transform(const frame_fft& kind, void* from, void* to, int64_t count) = 0;
 
     virtual event_ptr record() = 0;
 
@@ -110,7 +116,12 @@ public:
 
     void copy(void* to, const void* from, std::size_t bytes) final;
     void zero(void* to, std::size_t bytes) final;
-    void copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows) final;
+    void copy_rows(void* to,
+                   int64_t to_stride,
+                   const void* from,
+                   int64_t from_stride,
+                   int64_t bytes,
+                   int64_t rows) final;
     void fft(cfloat* frames, int order, int64_t count) final;
     void transform(const frame_fft& kind, void* from, void* to, int64_t count) final;
 };

@@ -17,6 +17,17 @@ GPUDSP_STEP To same_bits(From value)
     return result;
 }
 
+/// test ? yes : no. Written so, the compiler would branch round a long `yes` or `no`.
+GPUDSP_STEP float choose(bool test, float yes, float no)
+{
+#ifdef __CUDA_ARCH__
+    return test ? yes : no;
+#else
+    const int mask = -static_cast<int>(test);
+    return same_bits<float>((same_bits<int>(yes) & mask) | (same_bits<int>(no) & ~mask));
+#endif
+}
+
 /// |x| over the whole range of floats. Never negative, even where it is NaN.
 GPUDSP_STEP float magnitude_of(cfloat x)
 {
@@ -27,7 +38,7 @@ GPUDSP_STEP float magnitude_of(cfloat x)
     return fabsf(sqrtf(power_of({ x.re * scale, x.im * scale })) * back);
 }
 
-/// For x of FLT_MIN or more, or NaN.
+/// For x of FLT_MIN or more. It is finite only if x is.
 GPUDSP_STEP float log2_of(float x)
 {
 #ifdef __CUDA_ARCH__
@@ -41,15 +52,16 @@ GPUDSP_STEP float log2_of(float x)
     const float z = (rest - 1) / (rest + 1);
     const float z2 = z * z;
     const float atanh = z * (1 + z2 * (1.0F / 3 + z2 * (1.0F / 5 + z2 * (1.0F / 7))));
-    const float result = static_cast<float>(exponent) + atanh * float(2 / M_LN2);
-    return x <= FLT_MAX ? result : x;
+    const float unless_finite = x * 0;
+    return static_cast<float>(exponent) + atanh * float(2 / M_LN2) + unless_finite;
 #endif
 }
 
 /// x^power for x from 0 to 1 and a positive power.
 GPUDSP_STEP float fraction_to_the(float x, float power)
 {
-    const float exponent = greater(-126.0F, power * log2_of(x));
+    const float wanted = power * log2_of(x);
+    const float exponent = choose(wanted > -126, wanted, -126);
 #ifdef __CUDA_ARCH__
     const float result = exp2f(exponent);
 #else
@@ -59,7 +71,7 @@ GPUDSP_STEP float fraction_to_the(float x, float power)
     const float series = 1 + y * (1 + y * (0.5F + y * (1.0F / 6 + y * tail)));
     const float result = series * same_bits<float>((whole + 127) << 23);
 #endif
-    return x >= FLT_MIN ? result : 0;
+    return choose(x >= FLT_MIN, result, 0);
 }
 
 } // namespace gr::gpudsp

@@ -22,10 +22,16 @@ void host_stream::copy(void* to, const void* from, std::size_t bytes)
         run([=] { std::memcpy(to, from, bytes); });
 }
 
-void host_stream::copy_rows(void* to, int64_t to_stride, const void* from, int64_t from_stride, int64_t bytes, int64_t rows)
+void host_stream::copy_rows(void* to,
+                            int64_t to_stride,
+                            const void* from,
+                            int64_t from_stride,
+                            int64_t bytes,
+                            int64_t rows)
 {
     for (int64_t row = 0; row < rows; ++row)
-        copy(static_cast<char*>(to) + row * to_stride, static_cast<const char*>(from) + row * from_stride, bytes);
+        copy(static_cast<char*>(to) + row * to_stride,
+             static_cast<const char*>(from) + row * from_stride, bytes);
 }
 
 void host_stream::zero(void* to, std::size_t bytes)

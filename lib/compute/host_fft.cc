@@ -17,7 +17,10 @@ auto aligned_floats(int64_t count)
     return std::unique_ptr<float, void (*)(void*)>(fftwf_alloc_real(count), fftwf_free);
 }
 
-fftwf_complex* as_complex(float* parts) { return reinterpret_cast<fftwf_complex*>(parts); }
+fftwf_complex* as_complex(float* parts)
+{
+    return reinterpret_cast<fftwf_complex*>(parts);
+}
 
 } // namespace
 
@@ -36,8 +39,8 @@ const host_fft& host_fft::of_order(int order)
 host_fft::host_fft(int order) : d_size(int64_t{ 1 } << order)
 {
     const auto model = aligned_floats(2 * d_size);
-    d_plan = fftwf_plan_dft_1d(static_cast<int>(d_size), as_complex(model.get()), as_complex(model.get()),
-                               FFTW_FORWARD, FFTW_ESTIMATE);
+    d_plan = fftwf_plan_dft_1d(static_cast<int>(d_size), as_complex(model.get()),
+                               as_complex(model.get()), FFTW_FORWARD, FFTW_ESTIMATE);
     ++resources().fft_plans;
 }
 
@@ -61,12 +64,15 @@ host_frame_fft::host_frame_fft(const frame_fft& kind) : d_kind(kind)
     const auto from = aligned_floats(2 * kind.bins());
     const auto to = aligned_floats(2 * kind.bins());
     if (!kind.real)
-        d_plan = fftwf_plan_dft_1d(kind.size, as_complex(from.get()), as_complex(to.get()),
-                                   kind.inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
+        d_plan =
+            fftwf_plan_dft_1d(kind.size, as_complex(from.get()), as_complex(to.get()),
+                              kind.inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
     else if (kind.inverse)
-        d_plan = fftwf_plan_dft_c2r_1d(kind.size, as_complex(from.get()), to.get(), FFTW_ESTIMATE);
+        d_plan = fftwf_plan_dft_c2r_1d(kind.size, as_complex(from.get()), to.get(),
+                                       FFTW_ESTIMATE);
     else
-        d_plan = fftwf_plan_dft_r2c_1d(kind.size, from.get(), as_complex(to.get()), FFTW_ESTIMATE);
+        d_plan = fftwf_plan_dft_r2c_1d(kind.size, from.get(), as_complex(to.get()),
+                                       FFTW_ESTIMATE);
     ++resources().fft_plans;
 }
 

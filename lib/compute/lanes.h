@@ -37,7 +37,8 @@ struct lanes {
     __device__ T of(int lane) const
     {
         if constexpr (std::is_pointer_v<T>)
-            return reinterpret_cast<T>(__shfl_sync(all_lanes, reinterpret_cast<uint64_t>(own), lane));
+            return reinterpret_cast<T>(
+                __shfl_sync(all_lanes, reinterpret_cast<uint64_t>(own), lane));
         else
             return __shfl_sync(all_lanes, own, lane);
     }

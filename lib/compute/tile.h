@@ -105,7 +105,8 @@ inline void lanes_from_to(int first, int end, Action action)
     if (first == 0 && end >= lane_count)
         share_out(lane_count, action);
     else
-        share_out(lesser(end, lane_count) - first, [&](int index) { action(first + index); });
+        share_out(lesser(end, lane_count) - first,
+                  [&](int index) { action(first + index); });
 }
 
 #endif

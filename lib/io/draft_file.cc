@@ -22,7 +22,8 @@ fs::path replaceable(const std::string& path)
     if (!fs::exists(target))
         return target;
     if (!fs::is_regular_file(target))
-        throw file_error(fmt::format("'{}' is a folder, a pipe or a device; give a file to write", path));
+        throw file_error(fmt::format(
+            "'{}' is a folder, a pipe or a device; give a file to write", path));
     if (access(target.c_str(), W_OK) != 0)
         fail_on_file("write", path, errno);
     return target;
@@ -32,7 +33,8 @@ fs::path replaceable(const std::string& path)
 
 draft_file::draft_file(const std::string& path)
     : d_target(replaceable(path)),
-      d_draft(d_target.parent_path() / fmt::format("gpudsp-{:08x}.partial", std::random_device()())),
+      d_draft(d_target.parent_path() /
+              fmt::format("gpudsp-{:08x}.partial", std::random_device()())),
       d_file(d_draft, file::mode::create, path)
 {
 }

@@ -73,7 +73,8 @@ void file::fail(const char* doing) const { fail_on_file(doing, d_path, errno); }
 void file::require_regular() const
 {
     if (!d_regular)
-        throw file_error(fmt::format("'{}' is a folder, a pipe or a device; give a recording's file", d_path));
+        throw file_error(fmt::format(
+            "'{}' is a folder, a pipe or a device; give a recording's file", d_path));
 }
 
 bool file::is_terminal() const { return isatty(d_descriptor) != 0; }
@@ -95,7 +96,11 @@ bool file::is_being_read() const
     std::error_code failure;
     const std::filesystem::directory_iterator descriptors("/proc/self/fd", failure);
     if (failure && own.st_size > 0)
-        throw file_error(fmt::format("cannot tell whether '{}' is also an input, since /proc/self/fd cannot be read; mount /proc, or write to a new file", d_path), failure.value());
+        throw file_error(
+            fmt::format("cannot tell whether '{}' is also an input, since /proc/self/fd "
+                        "cannot be read; mount /proc, or write to a new file",
+                        d_path),
+            failure.value());
     for (const auto& entry : descriptors) {
         const int descriptor = std::stoi(entry.path().filename());
         struct stat other = {};

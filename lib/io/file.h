@@ -16,7 +16,8 @@ public:
     enum class mode { read, write, create };
 
     /// A file opened for writing is created but not emptied. There, "-" is standard
-    /// output. One to create must be new. Messages call the file `name`, if that is given.
+    /// output. One to create must be new. Messages call the file `name`, if that is
+    /// given.
     file(const std::string& path, mode how, const std::string& name = {});
     ~file();
     file(const file&) = delete;

@@ -8,7 +8,8 @@ namespace gr::gpudsp {
 
 /// Swaps the rows and columns of a table whose cells are `parts` floats: from interleaved
 /// channels to each in turn, or back.
-inline void transpose(const float* from, float* to, std::int64_t rows, std::int64_t columns, int parts)
+inline void transpose(
+    const float* from, float* to, std::int64_t rows, std::int64_t columns, int parts)
 {
     if (rows == 1 || columns == 1) {
         std::copy_n(from, rows * columns * parts, to);
@@ -19,8 +20,10 @@ inline void transpose(const float* from, float* to, std::int64_t rows, std::int6
         for (std::int64_t top = 0; top < rows; top += block)
             for (std::int64_t row = top; row < std::min(top + block, rows); ++row)
                 for (int part = 0; part < parts; ++part)
-                    for (std::int64_t column = left; column < std::min(left + block, columns); ++column)
-                        to[(column * rows + row) * parts + part] = from[(row * columns + column) * parts + part];
+                    for (std::int64_t column = left;
+                         column < std::min(left + block, columns); ++column)
+                        to[(column * rows + row) * parts + part] =
+                            from[(row * columns + column) * parts + part];
 }
 
 } // namespace gr::gpudsp

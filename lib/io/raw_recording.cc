@@ -15,10 +15,10 @@ sample_format format_of(const file& input, std::optional<sample_format> given)
     input.require_regular();
     if (const auto format = given ? given : format_named_by(input.path()))
         return *format;
-    throw parameter_error(fmt::format(
-        "format: the name '{}' does not say how its samples are stored; give "
-        "sc16q11, cs16, cs8, cu8 or cf32",
-        input.path()));
+    throw parameter_error(
+        fmt::format("format: the name '{}' does not say how its samples are stored; give "
+                    "sc16q11, cs16, cs8, cu8 or cf32",
+                    input.path()));
 }
 
 } // namespace

@@ -21,7 +21,9 @@ class recording_reader
 public:
     /// A file is raw if `format` or its extension says so. With `pairs_are_iq`, each two
     /// channels of a sound file are one complex channel.
-    recording_reader(const std::string& path, std::optional<sample_format> format, bool pairs_are_iq);
+    recording_reader(const std::string& path,
+                     std::optional<sample_format> format,
+                     bool pairs_are_iq);
 
     const signal_layout& layout() const { return d_layout; }
 

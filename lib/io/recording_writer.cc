@@ -15,22 +15,30 @@ namespace {
 
 int sound_code(const std::string& path, bool may_pass_4_gib)
 {
-    const auto extension = boost::to_lower_copy(std::filesystem::path(path).extension().string());
+    const auto extension =
+        boost::to_lower_copy(std::filesystem::path(path).extension().string());
     if (extension == ".wav")
         return (may_pass_4_gib ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | SF_FORMAT_FLOAT;
     if (extension == ".flac")
         return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
     if (extension == ".ogg")
         return SF_FORMAT_OGG | SF_FORMAT_VORBIS;
-    throw parameter_error(fmt::format("the name '{}' does not say how to store the samples; end it in .wav, .flac or .ogg, or for IQ in .cf32 or another sample format", path));
+    throw parameter_error(
+        fmt::format("the name '{}' does not say how to store the samples; end it in "
+                    ".wav, .flac or .ogg, or for IQ in .cf32 or another sample format",
+                    path));
 }
 
 /// Nothing for a raw file.
-std::optional<SF_INFO> sound_format(const std::string& path, const signal_layout& layout, std::optional<std::int64_t> length)
+std::optional<SF_INFO> sound_format(const std::string& path,
+                                    const signal_layout& layout,
+                                    std::optional<std::int64_t> length)
 {
     if (format_named_by(path)) {
         if (!layout.complex || layout.channels != 1)
-            throw parameter_error(fmt::format("'{}' would hold one channel of IQ, which the input is not; write a .wav file", path));
+            throw parameter_error(fmt::format("'{}' would hold one channel of IQ, which "
+                                              "the input is not; write a .wav file",
+                                              path));
         return std::nullopt;
     }
     constexpr std::int64_t most_wav_floats = (1 << 30) - (1 << 16);
@@ -39,13 +47,18 @@ std::optional<SF_INFO> sound_format(const std::string& path, const signal_layout
     info.samplerate = layout.rate;
     info.format = sound_code(path, !length || *length > most_wav_floats / info.channels);
     if (layout.rate == 0)
-        throw parameter_error(fmt::format("sample_rate: '{}' needs it, and a raw file does not hold it; give it, or write a .cf32 file", path));
+        throw parameter_error(
+            fmt::format("sample_rate: '{}' needs it, and a raw file does not hold it; "
+                        "give it, or write a .cf32 file",
+                        path));
     return info;
 }
 
 } // namespace
 
-recording_writer::recording_writer(const std::string& path, const signal_layout& layout, std::optional<std::int64_t> length)
+recording_writer::recording_writer(const std::string& path,
+                                   const signal_layout& layout,
+                                   std::optional<std::int64_t> length)
     : d_path(path),
       d_layout(layout),
       d_raw_format(format_named_by(path)),
@@ -58,7 +71,9 @@ recording_writer::recording_writer(const std::string& path, const signal_layout&
 
 std::optional<float> recording_writer::clipped_peak() const
 {
-    const bool stores_floats = d_sound_format ? (d_sound_format->format & SF_FORMAT_SUBMASK) == SF_FORMAT_FLOAT : d_raw_format == sample_format::cf32;
+    const bool stores_floats =
+        d_sound_format ? (d_sound_format->format & SF_FORMAT_SUBMASK) == SF_FORMAT_FLOAT
+                       : d_raw_format == sample_format::cf32;
     const auto peak = same_bits<float>(d_peak_bits);
     return stores_floats || peak <= 1 ? std::nullopt : std::optional(peak);
 }
@@ -87,7 +102,9 @@ void recording_writer::write_raw(sample_format format)
     with_codec(format, [&](auto codec) {
         using part = typename decltype(codec)::part;
         d_bytes.resize(d_interleaved.size() * sizeof(part));
-        std::transform(d_interleaved.begin(), d_interleaved.end(), reinterpret_cast<part*>(d_bytes.data()), [](float value) { return decltype(codec)::from_float(value); });
+        std::transform(d_interleaved.begin(), d_interleaved.end(),
+                       reinterpret_cast<part*>(d_bytes.data()),
+                       [](float value) { return decltype(codec)::from_float(value); });
     });
     d_draft.contents().append(d_bytes);
 }

@@ -12,7 +12,9 @@ class recording_writer
 {
 public:
     /// `length` is the samples that each channel will get, if that is known.
-    recording_writer(const std::string& path, const signal_layout& layout, std::optional<std::int64_t> length);
+    recording_writer(const std::string& path,
+                     const signal_layout& layout,
+                     std::optional<std::int64_t> length);
 
     /// `count` samples of each channel in turn, times `gain`.
     void write(const float* samples, std::int64_t count, float gain);

@@ -8,7 +8,8 @@ namespace gr::gpudsp {
 void convert_samples(
     stream& queue, sample_format format, const void* samples, int64_t count, cfloat* out)
 {
-    const sample_view view{ { nullptr, static_cast<const char*>(samples), 0, 0, count }, format };
+    const sample_view view{ { nullptr, static_cast<const char*>(samples), 0, 0, count },
+                            format };
     with_loops<converter_loops>(queue,
                                 [&](auto loops) { loops.convert(queue, view, out); });
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "iq/converter.h"
 #include "compute/history.h"
+#include "iq/converter.h"
 #include "qa_device.h"
 
 #include <boost/test/unit_test.hpp>

@@ -40,7 +40,10 @@ struct offset_bytes {
         return centred * 0x1p-7F + centred * static_cast<float>(1 / 127.5 - 0x1p-7);
     }
 
-    static part from_float(float value) { return static_cast<part>(std::rint(value * 127.5F + 127.5F)); }
+    static part from_float(float value)
+    {
+        return static_cast<part>(std::rint(value * 127.5F + 127.5F));
+    }
 };
 
 /// Calls `action` with the format's codec.

@@ -139,7 +139,9 @@ void parse_pair(std::string_view text, per_part<Value>& value)
 {
     const auto items = split_list(text);
     if (items.size() > 2)
-        reject(text, "one value, or the harmonic and the percussive part's with a comma between");
+        reject(
+            text,
+            "one value, or the harmonic and the percussive part's with a comma between");
     parse(items.front(), value.harmonic);
     parse(items.back(), value.percussive);
 }
@@ -150,10 +152,19 @@ void parse(std::string_view text, bool& value) { value = choose(truths, text); }
 void parse(std::string_view text, std::string& value) { value = text; }
 void parse(std::string_view text, sample_format& value) { value = choose(formats, text); }
 void parse(std::string_view text, window_kind& value) { value = choose(windows, text); }
-void parse(std::string_view text, signal_type& value) { value = choose(signal_types, text); }
-void parse(std::string_view text, stft_output& value) { value = choose(stft_outputs, text); }
+void parse(std::string_view text, signal_type& value)
+{
+    value = choose(signal_types, text);
+}
+void parse(std::string_view text, stft_output& value)
+{
+    value = choose(stft_outputs, text);
+}
 void parse(std::string_view text, edge_mode& value) { value = choose(edge_modes, text); }
-void parse(std::string_view text, per_part<std::int64_t>& value) { parse_pair(text, value); }
+void parse(std::string_view text, per_part<std::int64_t>& value)
+{
+    parse_pair(text, value);
+}
 void parse(std::string_view text, per_part<double>& value) { parse_pair(text, value); }
 
 void parse(std::string_view text, window_shape& value)

@@ -113,12 +113,9 @@ detections detector::finish()
         if (d_mode == output::packed) {
             d_job.packed = d_packed.reserve(counts.packed);
             const int64_t first = d_job.packed_before;
-            found.samples = { {
-                              nullptr,
-                              reinterpret_cast<const char*>(d_job.packed),
-                              first,
-                              first,
-                              first + counts.packed }, sample_format::cf32 };
+            found.samples = { { nullptr, reinterpret_cast<const char*>(d_job.packed),
+                                first, first, first + counts.packed },
+                              sample_format::cf32 };
         }
         if (counts.records > 0)
             with_loops<detector_loops>(

@@ -30,7 +30,8 @@ void continuation::make(const channel_view& samples, int64_t channels)
     pairs.count = static_cast<int>(2 * channels);
     pairs.floats = d_fft.floats();
     pairs.parts = parts;
-    with_loops<forward_loops>(d_stream, [&](auto loops) { loops.window(d_stream, pairs); });
+    with_loops<forward_loops>(d_stream,
+                              [&](auto loops) { loops.window(d_stream, pairs); });
 
     cfloat* measured = d_measured.reserve(room * d_fft.bins());
     cfloat* predicted = d_predicted.reserve(room * d_fft.bins());
@@ -38,9 +39,14 @@ void continuation::make(const channel_view& samples, int64_t channels)
     const int count = d_fft.floats() / 2;
     with_loops<continuation_loops>(d_stream, [&](auto loops) {
         d_stream.transform(d_fft, pairs.frames, measured, pairs.count);
-        loops.predict(d_stream, { measured, predicted, channels, d_fft.bins(), at_end ? 1 : 0 });
-        d_stream.transform({ d_fft.size, d_fft.real, true }, predicted, pairs.frames, channels);
-        loops.unwindow(d_stream, { pairs.frames, pairs.window, d_samples.reserve(channels * count), channels, d_fft.floats(), first * parts, count, 1.0F / static_cast<float>(d_fft.size) });
+        loops.predict(d_stream,
+                      { measured, predicted, channels, d_fft.bins(), at_end ? 1 : 0 });
+        d_stream.transform({ d_fft.size, d_fft.real, true }, predicted, pairs.frames,
+                           channels);
+        loops.unwindow(d_stream,
+                       { pairs.frames, pairs.window, d_samples.reserve(channels * count),
+                         channels, d_fft.floats(), first * parts, count,
+                         1.0F / static_cast<float>(d_fft.size) });
     });
     d_made = true;
 }

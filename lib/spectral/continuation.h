@@ -6,8 +6,8 @@
 
 namespace gr::gpudsp {
 
-/// Half a frame of a signal's steady tones, carried on past one of its ends. Cut off there
-/// they would make a transient.
+/// Half a frame of a signal's steady tones, carried on past one of its ends. Cut off
+/// there they would make a transient.
 ///
 /// Two frames at that end give each bin's turn from one to the other. One more such turn
 /// gives a frame that straddles the end.

@@ -17,7 +17,8 @@ struct prediction_step {
     static GPUDSP_STEP cfloat direction_of(cfloat x)
     {
         const float magnitude = magnitude_of(x);
-        return magnitude < FLT_MIN ? cfloat{} : cfloat{ x.re / magnitude, x.im / magnitude };
+        return magnitude < FLT_MIN ? cfloat{}
+                                   : cfloat{ x.re / magnitude, x.im / magnitude };
     }
 
     GPUDSP_STEP void operator()(int64_t index) const
@@ -25,7 +26,8 @@ struct prediction_step {
         const cfloat* pair = job.pairs + index + index / job.bins * job.bins;
         const cfloat outer = pair[job.outer * job.bins];
         const cfloat inner = direction_of(pair[(1 - job.outer) * job.bins]);
-        job.predicted[index] = times(outer, times(direction_of(outer), { inner.re, -inner.im }));
+        job.predicted[index] =
+            times(outer, times(direction_of(outer), { inner.re, -inner.im }));
     }
 };
 
@@ -35,7 +37,8 @@ struct unwindow_step {
     GPUDSP_STEP void operator()(int64_t index) const
     {
         const int64_t place = job.first + index % job.count;
-        job.samples[index] = job.frames[index / job.count * job.floats + place] * job.gain / job.window[place];
+        job.samples[index] = job.frames[index / job.count * job.floats + place] *
+                             job.gain / job.window[place];
     }
 };
 

@@ -13,7 +13,8 @@ float gain_of(const framing& frames, const level_options& level)
     if (!level.normalize)
         return 1;
     if (level.output == stft_output::spectrum)
-        throw parameter_error("normalize is for display; set output to magnitude, power or db");
+        throw parameter_error(
+            "normalize is for display; set output to magnitude, power or db");
     if (frames.window->sum == 0)
         throw parameter_error("normalize needs a window whose sum is not zero");
     // Half of a real tone is at the negative frequency.
@@ -22,14 +23,16 @@ float gain_of(const framing& frames, const level_options& level)
 
 } // namespace
 
-forward_stage::forward_stage(stream& queue, const framing& frames, const level_options& level)
+forward_stage::forward_stage(stream& queue,
+                             const framing& frames,
+                             const level_options& level)
     : d_stream(queue),
       d_framing(frames),
       d_output(level.output),
       d_gain(gain_of(frames, level)),
       d_history(queue, frames.sample_bytes()),
- d_before(queue, frames.fft(), continuation::side::start),
- d_after(queue, frames.fft(), continuation::side::end)
+      d_before(queue, frames.fft(), continuation::side::start),
+      d_after(queue, frames.fft(), continuation::side::end)
 {
 }
 
@@ -47,7 +50,10 @@ stage_pace forward_stage::pace() const
 {
     constexpr int64_t most_samples = 1 << 25;
     const int64_t hop = d_framing.hop;
-    return { hop, 1, std::min(batch_frames(d_stream.owner(), d_framing.bins()) * hop, most_samples), 2 * hop };
+    return { hop, 1,
+             std::min(batch_frames(d_stream.owner(), d_framing.bins()) * hop,
+                      most_samples),
+             2 * hop };
 }
 
 // A frame waits until the next is sure to exist, so that the last one is known as such.
@@ -56,7 +62,8 @@ int64_t forward_stage::frames_ready(int64_t length, bool last) const
     if (last)
         return d_framing.frames_in(length);
     const int64_t reflected = d_framing.padding == edge_mode::reflect ? 1 : 0;
-    const int64_t ahead = std::max(d_framing.size - d_framing.lead() + reflected, d_framing.hop);
+    const int64_t ahead =
+        std::max(d_framing.size - d_framing.lead() + reflected, d_framing.hop);
     if (continues() && length < d_before.reach())
         return 0;
     return length < ahead ? 0 : 1 + (length - ahead) / d_framing.hop;
@@ -71,10 +78,14 @@ int64_t forward_stage::output_count(int64_t count, bool last) const
 
 bool forward_stage::would_finish(int64_t count) const
 {
-    return d_next_frame + output_count(count, true) == d_framing.frames_in(length() + count);
+    return d_next_frame + output_count(count, true) ==
+           d_framing.frames_in(length() + count);
 }
 
-void forward_stage::push(const void* items, int64_t count, bool last, const stage_outputs& to)
+void forward_stage::push(const void* items,
+                         int64_t count,
+                         bool last,
+                         const stage_outputs& to)
 {
     const int64_t per_channel = output_count(count, last);
     d_finished = last && would_finish(count);
@@ -105,13 +116,15 @@ void forward_stage::push(const void* items, int64_t count, bool last, const stag
         job.first = first;
         job.count = static_cast<int>(std::min(batch, total - first));
         const bool in_place = d_output == stft_output::spectrum && job.count == batch;
-        cfloat* const spectra = static_cast<cfloat*>(to[0]) + (d_output == stft_output::spectrum ? first * bins : 0);
+        cfloat* const spectra = static_cast<cfloat*>(to[0]) +
+                                (d_output == stft_output::spectrum ? first * bins : 0);
         with_loops<forward_loops>(d_stream, [&](auto loops) {
             loops.window(d_stream, job);
             d_stream.transform(fft, job.frames, in_place ? spectra : spare, job.count);
             if (d_output != stft_output::spectrum)
-                loops.levels(d_stream, { spare, static_cast<float*>(to[0]) + first * bins, job.count, bins,
-                                         fft.real ? 0 : bins / 2, d_gain, d_output });
+                loops.levels(d_stream, { spare, static_cast<float*>(to[0]) + first * bins,
+                                         job.count, bins, fft.real ? 0 : bins / 2, d_gain,
+                                         d_output });
             else if (!in_place)
                 d_stream.copy(spectra, spare, job.count * d_framing.spectrum_bytes());
         });

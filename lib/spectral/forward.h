@@ -7,7 +7,8 @@
 
 namespace gr::gpudsp {
 
-/// The STFT: samples in, frames out. Its last call always gives a frame, if it is centred.
+/// The STFT: samples in, frames out. Its last call always gives a frame, if it is
+/// centred.
 class forward_stage final : public stage
 {
 public:
@@ -16,7 +17,8 @@ public:
     void reset(int64_t channels) override;
     stage_pace pace() const override;
     int64_t output_count(int64_t count, bool last) const override;
-    void push(const void* items, int64_t count, bool last, const stage_outputs& to) override;
+    void
+    push(const void* items, int64_t count, bool last, const stage_outputs& to) override;
     bool finished() const override { return d_finished; }
 
     /// Whether a last call with `count` samples would give all the frames that are left.
@@ -26,7 +28,10 @@ public:
     int64_t length() const { return d_history.end(); }
 
 private:
-    bool continues() const { return d_framing.centred && d_framing.padding == edge_mode::steady; }
+    bool continues() const
+    {
+        return d_framing.centred && d_framing.padding == edge_mode::steady;
+    }
     int64_t first_needed() const;
     int64_t frames_ready(int64_t length, bool last) const;
 

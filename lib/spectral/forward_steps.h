@@ -31,22 +31,27 @@ struct window_step {
         const int count = lesser(+frame_span, job.floats - first);
         const uint32_t channel = (job.first + frame) / job.per_channel;
         const int shift = job.parts - 1;
-        const int64_t start = job.first_start + (job.first + frame - channel * job.per_channel) * job.hop + (first >> shift);
+        const int64_t start = job.first_start +
+                              (job.first + frame - channel * job.per_channel) * job.hop +
+                              (first >> shift);
 
         const item_view samples = job.samples.of(channel);
         const auto parts_of = [&](int64_t sample) {
-            return reinterpret_cast<const float*>(samples.address(sample, job.parts * int64_t{ sizeof(float) }));
+            return reinterpret_cast<const float*>(
+                samples.address(sample, job.parts * int64_t{ sizeof(float) }));
         };
         const float* window = job.window + first;
         float* out = job.frames + int64_t{ frame } * job.floats + first;
         if (samples.holds_together(start, count >> shift)) {
             const float* in = parts_of(start);
-            share_out(count, [&](int i) { out[i] = read_only(in + i) * read_only(window + i); });
+            share_out(count,
+                      [&](int i) { out[i] = read_only(in + i) * read_only(window + i); });
             return;
         }
         share_out(count, [&](int i) {
             const int64_t sample = padded(start + (i >> shift), samples.end, job.padding);
-            const float value = sample >= 0 ? read_only(parts_of(sample) + (i & shift)) : outside(channel, start * job.parts + i);
+            const float value = sample >= 0 ? read_only(parts_of(sample) + (i & shift))
+                                            : outside(channel, start * job.parts + i);
             out[i] = value * read_only(window + i);
         });
     }
@@ -63,8 +68,10 @@ struct level_step {
     {
         const uint32_t half = static_cast<uint32_t>(index) / spans;
         const int middle = job.bins / 2;
-        const int first = static_cast<int>(index - half * spans) * frame_span + (half % 2 == 0 ? 0 : middle);
-        const int count = lesser(+frame_span, (half % 2 == 0 ? middle : job.bins) - first);
+        const int first = static_cast<int>(index - half * spans) * frame_span +
+                          (half % 2 == 0 ? 0 : middle);
+        const int count =
+            lesser(+frame_span, (half % 2 == 0 ? middle : job.bins) - first);
         const int64_t row = int64_t{ half / 2 } * job.bins;
         const cfloat* in = job.spectra + row + wrapped(first + job.turn, job.bins);
         float* out = job.levels + row + first;
@@ -80,7 +87,10 @@ struct level_step {
         else if (job.output == stft_output::power)
             fill([](cfloat x) { return power_of(x); });
         else
-            fill([](cfloat x) { return db_per_octave * log2_of(greater(magnitude_of(x), +least_magnitude)); });
+            fill([](cfloat x) {
+                return db_per_octave *
+                       log2_of(greater(magnitude_of(x), +least_magnitude));
+            });
     }
 };
 

@@ -18,7 +18,8 @@ public:
     void reset(int64_t channels) override;
     stage_pace pace() const override;
     int64_t output_count(int64_t count, bool last) const override;
-    void push(const void* items, int64_t count, bool last, const stage_outputs& to) override;
+    void
+    push(const void* items, int64_t count, bool last, const stage_outputs& to) override;
     bool finished() const override { return d_finished; }
 
     /// Where the stream ends; without it, at the last frame's centre. Outlasts reset().
@@ -29,7 +30,10 @@ public:
 
     /// Inverts each input that has an output, and may spoil it. One that was left out of
     /// the call before fades in over a frame.
-    void push_spent(const stage_outputs& inputs, int64_t count, bool last, const stage_outputs& to);
+    void push_spent(const stage_outputs& inputs,
+                    int64_t count,
+                    bool last,
+                    const stage_outputs& to);
 
     /// output_count() for a stream that is known to end at `length`.
     int64_t output_count(int64_t count, bool last, std::optional<int64_t> length) const;
@@ -37,15 +41,23 @@ public:
 private:
     /// Sums that later frames still add to.
     struct open_sums {
-        explicit open_sums(stream& queue) : stores{ buffer<double>(queue), buffer<double>(queue) } {}
+        explicit open_sums(stream& queue)
+            : stores{ buffer<double>(queue), buffer<double>(queue) }
+        {
+        }
 
         buffer<double> stores[2];
         int current = 0;
         bool valid = false;
     };
 
-    void invert(const stage_outputs& inputs, bool spendable, int64_t count, bool last, const stage_outputs& to);
-    const float* transform(cfloat* spectra, bool spendable, int64_t stride, int64_t count);
+    void invert(const stage_outputs& inputs,
+                bool spendable,
+                int64_t count,
+                bool last,
+                const stage_outputs& to);
+    const float*
+    transform(cfloat* spectra, bool spendable, int64_t stride, int64_t count);
 
     stream& d_stream;
     framing d_framing;

@@ -17,7 +17,8 @@ struct gather_step {
         const uint32_t frame = static_cast<uint32_t>(index) / spans;
         const uint32_t channel = frame / job.count;
         const int first = static_cast<int>(index - frame * spans) * span;
-        const cfloat* from = job.from + (channel * job.stride + (frame - channel * job.count)) * job.bins;
+        const cfloat* from =
+            job.from + (channel * job.stride + (frame - channel * job.count)) * job.bins;
         cfloat* to = job.to + int64_t{ frame } * job.bins;
         // cuFFT's result is undefined unless a real signal's outermost bins are real.
         const int lowest_complex = job.real ? 1 : 0;
@@ -25,7 +26,8 @@ struct gather_step {
         share_out(lesser(+span, job.bins - first), [&](int i) {
             const int bin = first + i;
             const cfloat x = read_only(from + bin);
-            write(to + bin, { x.re, bin >= lowest_complex && bin <= highest_complex ? x.im : 0 });
+            write(to + bin,
+                  { x.re, bin >= lowest_complex && bin <= highest_complex ? x.im : 0 });
         });
     }
 };
@@ -40,19 +42,23 @@ struct overlap_step {
     overlap_job job;
     uint32_t spans;
 
-    /// Calls `action` with each place of the team from `from` to `to`, and its sum's index.
+    /// Calls `action` with each place of the team from `from` to `to`, and its sum's
+    /// index.
     template <class Action>
     static GPUDSP_STEP void each_place(int first, int from, int to, Action action)
     {
         if (first >= from && first + span <= to) {
             GPUDSP_UNROLL
             for (int row = 0; row < rows; ++row)
-                lanes_apart([&](int lane) { action(first + row * lane_count + lane, row, lane); });
+                lanes_apart([&](int lane) {
+                    action(first + row * lane_count + lane, row, lane);
+                });
         } else if (first < to && first + span > from) {
             GPUDSP_UNROLL
             for (int row = 0; row < rows; ++row) {
                 const int start = first + row * lane_count;
-                lanes_from_to(from - start, to - start, [&](int lane) { action(start + lane, row, lane); });
+                lanes_from_to(from - start, to - start,
+                              [&](int lane) { action(start + lane, row, lane); });
             }
         }
     }
@@ -62,20 +68,24 @@ struct overlap_step {
     {
         const int passed = first - job.floats - earliest * job.hop;
         const int end = lesser(job.count, (first + span - 1) / job.hop + 1);
-        for (int frame = earliest + (passed < 0 ? 0 : passed / job.hop + 1); frame < end; ++frame)
-            each_place(first - frame * job.hop, 0, job.floats, [&](int tap, int row, int lane) {
-                totals[row][lane] += term(frame, tap);
-            });
+        for (int frame = earliest + (passed < 0 ? 0 : passed / job.hop + 1); frame < end;
+             ++frame)
+            each_place(first - frame * job.hop, 0, job.floats,
+                       [&](int tap, int row, int lane) {
+                           totals[row][lane] += term(frame, tap);
+                       });
     }
 
     GPUDSP_STEP void make_up_for_missing_frames(sums& totals, int first) const
     {
         sums covered{};
         const int earliest = -lesser(job.earlier, job.floats / job.hop + 1);
-        add_frames(covered, first, earliest, [&](int, int tap) { return read_only(job.shares + tap); });
+        add_frames(covered, first, earliest,
+                   [&](int, int tap) { return read_only(job.shares + tap); });
         each_place(first, 0, job.open_from, [&](int place, int row, int lane) {
             const bool whole = place >= job.covered_from && place < job.covered_to;
-            totals[row][lane] /= whole || covered[row][lane] < FLT_MIN ? 1 : covered[row][lane];
+            totals[row][lane] /=
+                whole || covered[row][lane] < FLT_MIN ? 1 : covered[row][lane];
         });
     }
 
@@ -89,19 +99,22 @@ struct overlap_step {
         sums totals{};
         if (job.sums_before != nullptr)
             each_place(first, 0, open, [&](int place, int row, int lane) {
-                totals[row][lane] = static_cast<Sum>(read_only(job.sums_before + own_sums + place));
+                totals[row][lane] =
+                    static_cast<Sum>(read_only(job.sums_before + own_sums + place));
             });
         const float* frames = job.frames + int64_t{ channel } * job.count * job.floats;
         add_frames(totals, first, 0, [&](int frame, int tap) {
-            return read_only(frames + frame * job.floats + tap) * read_only(job.weights + tap);
+            return read_only(frames + frame * job.floats + tap) *
+                   read_only(job.weights + tap);
         });
         if (first < job.covered_from || first + span > job.covered_to)
             make_up_for_missing_frames(totals, first);
 
         float* out = job.out + channel * job.out_stride;
-        each_place(first, job.shown_from, job.shown_to, [&](int place, int row, int lane) {
-            out[place - job.shown_from] = static_cast<float>(totals[row][lane]);
-        });
+        each_place(
+            first, job.shown_from, job.shown_to, [&](int place, int row, int lane) {
+                out[place - job.shown_from] = static_cast<float>(totals[row][lane]);
+            });
         each_place(first, job.open_from, job.end, [&](int place, int row, int lane) {
             job.sums_after[own_sums + (place - job.open_from)] = totals[row][lane];
         });
@@ -112,14 +125,16 @@ template <class Backend>
 void inverse_loops<Backend>::gather(stream& queue, const gather_job& job)
 {
     const auto spans = static_cast<uint32_t>(ceil_div(job.bins, gather_step::span));
-    Backend::teams(queue, 0, int64_t{ job.channels } * job.count * spans, gather_step{ job, spans });
+    Backend::teams(queue, 0, int64_t{ job.channels } * job.count * spans,
+                   gather_step{ job, spans });
 }
 
 template <class Backend>
 void inverse_loops<Backend>::overlap(stream& queue, const overlap_job& job)
 {
     constexpr int most_terms_for_floats = 64;
-    const auto spans = static_cast<uint32_t>(ceil_div(job.end, overlap_step<float>::span));
+    const auto spans =
+        static_cast<uint32_t>(ceil_div(job.end, overlap_step<float>::span));
     const int64_t teams = int64_t{ job.channels } * spans;
     if (job.floats <= most_terms_for_floats * job.hop)
         Backend::teams(queue, 0, teams, overlap_step<float>{ job, spans });

@@ -15,9 +15,14 @@ const mask_options& checked(const mask_options& settings, int bins)
     constexpr int64_t most_cells = 1 << 26;
     const auto& kernel = validated(settings).kernel;
     if (kernel.harmonic % 2 == 0 || kernel.percussive % 2 == 0)
-        throw parameter_error(fmt::format("kernel is {}, but an even length has no middle value; give odd ones", text::show(kernel)));
+        throw parameter_error(fmt::format(
+            "kernel is {}, but an even length has no middle value; give odd ones",
+            text::show(kernel)));
     if (kernel.harmonic * bins > most_cells)
-        throw parameter_error(fmt::format("kernel is {} frames of {} bins, over the limit of 2^26 values; give a shorter one or a smaller fft_size", kernel.harmonic, bins));
+        throw parameter_error(
+            fmt::format("kernel is {} frames of {} bins, over the limit of 2^26 values; "
+                        "give a shorter one or a smaller fft_size",
+                        kernel.harmonic, bins));
     return settings;
 }
 
@@ -29,10 +34,14 @@ mask_rule::mask_rule(const mask_options& settings)
       percussive_margin(static_cast<float>(settings.margin.percussive))
 {
     if (validated(settings).margin.harmonic * settings.margin.percussive < 1 - 1e-9)
-        throw parameter_error(fmt::format("margin is {}, so the parts would overlap; give 1 or more, or two whose product is", text::show(settings.margin)));
+        throw parameter_error(fmt::format("margin is {}, so the parts would overlap; "
+                                          "give 1 or more, or two whose product is",
+                                          text::show(settings.margin)));
 }
 
-mask_stage::mask_stage(stream& queue, const frame_fft& frames, const mask_options& settings)
+mask_stage::mask_stage(stream& queue,
+                       const frame_fft& frames,
+                       const mask_options& settings)
     : d_stream(queue),
       d_frames(frames),
       d_rule(checked(settings, frames.bins())),
@@ -53,9 +62,12 @@ void mask_stage::reset(int64_t channels)
 // A row costs whole tiles, and the frequency median's own length on top.
 int64_t mask_stage::round_frames() const
 {
-    const int64_t row = round_up(d_frames.bins(), lane_count) + (d_along_frequency.length() > d_frames.bins() ? d_along_frequency.length() : 0);
+    const int64_t row =
+        round_up(d_frames.bins(), lane_count) +
+        (d_along_frequency.length() > d_frames.bins() ? d_along_frequency.length() : 0);
     const int64_t usual = batch_frames(d_stream.owner(), row) / d_channels;
-    return round_up(std::max<int64_t>(usual, 1), std::max(d_along_time.group(), lane_count));
+    return round_up(std::max<int64_t>(usual, 1),
+                    std::max(d_along_time.group(), lane_count));
 }
 
 stage_pace mask_stage::pace() const
@@ -69,7 +81,10 @@ int64_t mask_stage::output_count(int64_t count, bool last) const
     return std::max<int64_t>(d_history.end() + count - held - d_next_frame, 0);
 }
 
-void mask_stage::push(const void* items, int64_t count, bool last, const stage_outputs& to)
+void mask_stage::push(const void* items,
+                      int64_t count,
+                      bool last,
+                      const stage_outputs& to)
 {
     const int64_t total = output_count(count, last);
     mask_job job{};
@@ -84,16 +99,19 @@ void mask_stage::push(const void* items, int64_t count, bool last, const stage_o
 
     // Even rounds, so that a few frames over do not cost a round of their own.
     const int64_t rounds = ceil_div(total, round_frames() * 5 / 4);
-    const int64_t round = round_up(ceil_div(total, std::max<int64_t>(rounds, 1)), std::max(d_along_time.group(), lane_count));
+    const int64_t round = round_up(ceil_div(total, std::max<int64_t>(rounds, 1)),
+                                   std::max(d_along_time.group(), lane_count));
     for (int64_t done = 0; done < total; done += round) {
         job.first = d_next_frame + done;
         job.count = static_cast<int>(std::min(round, total - done));
         job.frame_tiles = static_cast<int>(ceil_div(job.count, lane_count));
         job.along_time = d_along_time.prepare(d_channels * job.bin_tiles, job.count);
-        job.along_frequency = d_along_frequency.prepare(d_channels * job.frame_tiles, job.bins);
+        job.along_frequency =
+            d_along_frequency.prepare(d_channels * job.frame_tiles, job.bins);
         const auto point = [&](auto*& out, void* start) {
             using pointer = std::remove_reference_t<decltype(out)>;
-            out = start == nullptr ? nullptr : static_cast<pointer>(start) + done * job.bins;
+            out = start == nullptr ? nullptr
+                                   : static_cast<pointer>(start) + done * job.bins;
         };
         for (int part = 0; part < mask_output::parts; ++part)
             point(job.parts[part], to[part]);
@@ -108,7 +126,8 @@ void mask_stage::push(const void* items, int64_t count, bool last, const stage_o
     }
     d_next_frame += total;
     d_finished = last;
-    d_history.keep(job.spectra, last ? job.spectra.end : d_next_frame - d_along_time.length() / 2);
+    d_history.keep(job.spectra,
+                   last ? job.spectra.end : d_next_frame - d_along_time.length() / 2);
 }
 
 } // namespace gr::gpudsp

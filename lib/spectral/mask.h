@@ -36,7 +36,8 @@ public:
     void reset(int64_t channels) override;
     stage_pace pace() const override;
     int64_t output_count(int64_t count, bool last) const override;
-    void push(const void* items, int64_t count, bool last, const stage_outputs& to) override;
+    void
+    push(const void* items, int64_t count, bool last, const stage_outputs& to) override;
     bool finished() const override { return d_finished; }
 
     void set_rule(const mask_rule& rule) { d_rule = rule; }

@@ -17,7 +17,10 @@ struct tile_place {
     int64_t time_strip;
     int64_t frequency_strip;
 
-    GPUDSP_STEP tile_place(const mask_job& job, int64_t index, int margin_rows = 0, int margin_columns = 0)
+    GPUDSP_STEP tile_place(const mask_job& job,
+                           int64_t index,
+                           int margin_rows = 0,
+                           int margin_columns = 0)
     {
         const uint32_t columns = job.bin_tiles + 2 * margin_columns;
         const uint32_t rows = job.frame_tiles + 2 * margin_rows;
@@ -36,8 +39,10 @@ struct tile_place {
     {
         const item_view view = job.spectra.of(channel);
         return per_lane([&](int lane) {
-            const int64_t wanted = job.first + frame + lesser(greater(lane, from), to - 1);
-            return reinterpret_cast<const cfloat*>(view.address(mirrored(wanted, view.end), job.bins * int64_t{ sizeof(cfloat) }));
+            const int64_t wanted =
+                job.first + frame + lesser(greater(lane, from), to - 1);
+            return reinterpret_cast<const cfloat*>(view.address(
+                mirrored(wanted, view.end), job.bins * int64_t{ sizeof(cfloat) }));
         });
     }
 };
@@ -49,7 +54,8 @@ struct spread_step {
     int margin_columns;
 
     template <class BinOf>
-    GPUDSP_STEP void measure(lane_tile& tile, const tile_place& place, int from, int to, BinOf bin_of) const
+    GPUDSP_STEP void measure(
+        lane_tile& tile, const tile_place& place, int from, int to, BinOf bin_of) const
     {
         const auto spectra = place.spectra(job, from, to);
         for (int first = from; first < to; first += loads_in_flight) {
@@ -86,23 +92,28 @@ struct spread_step {
             measure(tile, place, from, to, [&](int lane) { return place.bin + lane; });
         } else {
             const auto bins = per_lane([&](int lane) {
-                return job.wraps ? wrapped(place.bin + lane, job.bins) : mirrored(place.bin + lane, job.bins);
+                return job.wraps ? wrapped(place.bin + lane, job.bins)
+                                 : mirrored(place.bin + lane, job.bins);
             });
             measure(tile, place, from, to, [&](int lane) { return bins[lane]; });
         }
         meet_lanes();
 
         if (for_time) {
-            int* out = job.along_time.in_row(place.time_strip, place.frame + frames_past + from);
+            int* out =
+                job.along_time.in_row(place.time_strip, place.frame + frames_past + from);
             for (int row = from; row < to; ++row, out += lane_count)
-                lanes_apart([&](int lane) { out[lane] = same_bits<int>(tile.at[row][lane]); });
+                lanes_apart(
+                    [&](int lane) { out[lane] = same_bits<int>(tile.at[row][lane]); });
         }
         if (for_frequency) {
             const int first = greater(0, -bins_past - place.bin);
             const int end = lesser(lane_count, job.bins + bins_past - place.bin);
-            int* out = job.along_frequency.in_row(place.frequency_strip, place.bin + bins_past + first);
+            int* out = job.along_frequency.in_row(place.frequency_strip,
+                                                  place.bin + bins_past + first);
             for (int column = first; column < end; ++column, out += lane_count)
-                lanes_apart([&](int lane) { out[lane] = same_bits<int>(tile.at[lane][column]); });
+                lanes_apart(
+                    [&](int lane) { out[lane] = same_bits<int>(tile.at[lane][column]); });
         }
     }
 };
@@ -118,9 +129,10 @@ GPUDSP_STEP float mask_of(float own, float other, float power, float where_both_
     } else {
         const float larger = greater(own, other);
         const float ratio = lesser(own, other) / larger;
-        const float term = Shape == mask_shape::square ? ratio * ratio : fraction_to_the(ratio, power);
-        const float mask = (own >= other ? 1 : term) / (1 + term);
-        return larger < FLT_MIN ? where_both_vanish : mask;
+        const float term =
+            Shape == mask_shape::square ? ratio * ratio : fraction_to_the(ratio, power);
+        const float mask = choose(own >= other, 1, term) / (1 + term);
+        return choose(larger < FLT_MIN, where_both_vanish, mask);
     }
 }
 
@@ -129,7 +141,11 @@ struct apply_step {
     mask_job job;
 
     /// One row of a tile.
-    GPUDSP_STEP void write_row(int64_t at, int width, const lanes<cfloat>& spectrum, const lanes<float>& steady, const float* sudden) const
+    GPUDSP_STEP void write_row(int64_t at,
+                               int width,
+                               const lanes<cfloat>& spectrum,
+                               const lanes<float>& steady,
+                               const float* sudden) const
     {
         const mask_rule rule = job.rule;
         const bool no_margins = rule.harmonic_margin == 1 && rule.percussive_margin == 1;
@@ -138,7 +154,8 @@ struct apply_step {
         const auto write_part = [&](int part, auto mask) {
             if (job.parts[part] != nullptr)
                 lanes_from_to(0, width, [&, out = job.parts[part] + at](int lane) {
-                    write(out + lane, { spectrum[lane].re * mask(lane), spectrum[lane].im * mask(lane) });
+                    write(out + lane, { spectrum[lane].re * mask(lane),
+                                        spectrum[lane].im * mask(lane) });
                 });
         };
 
@@ -146,22 +163,28 @@ struct apply_step {
         lanes<float> percussive;
         if (with_residual || job.parts[mask_output::harmonic] != nullptr)
             lanes_apart([&](int lane) {
-                harmonic[lane] = mask_of<Shape>(steady[lane], sudden[lane] * rule.harmonic_margin, rule.power, tie);
+                harmonic[lane] = mask_of<Shape>(
+                    steady[lane], sudden[lane] * rule.harmonic_margin, rule.power, tie);
             });
         if (with_residual || job.parts[mask_output::percussive] != nullptr)
             lanes_apart([&](int lane) {
-                percussive[lane] = mask_of<Shape>(sudden[lane], steady[lane] * rule.percussive_margin, rule.power, tie);
+                percussive[lane] = mask_of<Shape>(
+                    sudden[lane], steady[lane] * rule.percussive_margin, rule.power, tie);
             });
         write_part(mask_output::harmonic, [&](int lane) { return harmonic[lane]; });
         write_part(mask_output::percussive, [&](int lane) { return percussive[lane]; });
         // Soft masks without margins leave nothing but rounding errors.
         const float left = no_margins && Shape != mask_shape::hard ? 0 : 1;
-        write_part(mask_output::residual, [&](int lane) { return left * (1 - harmonic[lane] - percussive[lane]); });
+        write_part(mask_output::residual, [&](int lane) {
+            return left * (1 - harmonic[lane] - percussive[lane]);
+        });
 
         if (job.medians[0] != nullptr)
-            lanes_from_to(0, width, [&](int lane) { job.medians[0][at + lane] = steady[lane]; });
+            lanes_from_to(0, width,
+                          [&](int lane) { job.medians[0][at + lane] = steady[lane]; });
         if (job.medians[1] != nullptr)
-            lanes_from_to(0, width, [&](int lane) { job.medians[1][at + lane] = sudden[lane]; });
+            lanes_from_to(0, width,
+                          [&](int lane) { job.medians[1][at + lane] = sudden[lane]; });
     }
 
     GPUDSP_STEP void operator()(int64_t index) const
@@ -174,14 +197,16 @@ struct apply_step {
         const int* sudden = job.along_frequency.out_row(place.frequency_strip, place.bin);
         GPUDSP_UNROLL
         for (int column = 0; column < lane_count; ++column)
-            lanes_apart([&, from = sudden + lesser(column, width - 1) * lane_count](int lane) {
-                tile.at[lane][column] = same_bits<float>(read_only(from + lane));
-            });
+            lanes_apart(
+                [&, from = sudden + lesser(column, width - 1) * lane_count](int lane) {
+                    tile.at[lane][column] = same_bits<float>(read_only(from + lane));
+                });
         meet_lanes();
 
         const auto spectra = place.spectra(job, 0, height);
         const int* medians = job.along_time.out_row(place.time_strip, place.frame);
-        const int64_t corner = place.channel * job.out_stride + int64_t{ place.frame } * job.bins + place.bin;
+        const int64_t corner = place.channel * job.out_stride +
+                               int64_t{ place.frame } * job.bins + place.bin;
         for (int first = 0; first < height; first += loads_in_flight) {
             lanes<cfloat> spectrum[loads_in_flight];
             lanes<float> steady[loads_in_flight];
@@ -189,16 +214,22 @@ struct apply_step {
             for (int i = 0; i < loads_in_flight; ++i) {
                 const int row = lesser(first + i, height - 1);
                 const cfloat* from = spectra.of(row) + place.bin;
-                lanes_apart([&](int lane) { steady[i][lane] = same_bits<float>(read_only(medians + row * lane_count + lane)); });
+                lanes_apart([&](int lane) {
+                    steady[i][lane] =
+                        same_bits<float>(read_only(medians + row * lane_count + lane));
+                });
                 if (job.gives_masks)
                     lanes_apart([&](int lane) { write(&spectrum[i][lane], { 1, 0 }); });
                 else
-                    lanes_from_to(0, width, [&](int lane) { write(&spectrum[i][lane], read_only(from + lane)); });
+                    lanes_from_to(0, width, [&](int lane) {
+                        write(&spectrum[i][lane], read_only(from + lane));
+                    });
             }
             GPUDSP_STRAIGHT
             for (int i = 0; i < loads_in_flight; ++i)
                 if (first + i < height)
-                    write_row(corner + int64_t{ first + i } * job.bins, width, spectrum[i], steady[i], tile.at[first + i]);
+                    write_row(corner + int64_t{ first + i } * job.bins, width,
+                              spectrum[i], steady[i], tile.at[first + i]);
         }
     }
 };
@@ -207,8 +238,10 @@ template <class Backend>
 void mask_loops<Backend>::spread_magnitudes(stream& queue, const mask_job& job)
 {
     const auto rows = static_cast<int>(ceil_div(job.along_time.length / 2, lane_count));
-    const auto columns = static_cast<int>(ceil_div(job.along_frequency.length / 2, lane_count));
-    const int64_t tiles = int64_t{ job.channels } * (job.frame_tiles + 2 * rows) * (job.bin_tiles + 2 * columns);
+    const auto columns =
+        static_cast<int>(ceil_div(job.along_frequency.length / 2, lane_count));
+    const int64_t tiles = int64_t{ job.channels } * (job.frame_tiles + 2 * rows) *
+                          (job.bin_tiles + 2 * columns);
     Backend::teams(queue, 0, tiles, spread_step{ job, rows, columns });
 }
 

@@ -33,7 +33,8 @@ const median_job& median_filter::prepare(int64_t strips, int rows)
 
 void median_filter::run()
 {
-    with_loops<median_loops>(d_stream, [&](auto loops) { loops.filter(d_stream, d_job); });
+    with_loops<median_loops>(d_stream,
+                             [&](auto loops) { loops.filter(d_stream, d_job); });
 }
 
 } // namespace gr::gpudsp

@@ -19,8 +19,14 @@ struct median_job {
     int out_rows;
     int64_t strips;
 
-    GPUDSP_HD int* in_row(int64_t strip, int row) const { return in + (strip * in_rows + row) * lane_count; }
-    GPUDSP_HD int* out_row(int64_t strip, int row) const { return out + (strip * out_rows + row) * lane_count; }
+    GPUDSP_HD int* in_row(int64_t strip, int row) const
+    {
+        return in + (strip * in_rows + row) * lane_count;
+    }
+    GPUDSP_HD int* out_row(int64_t strip, int row) const
+    {
+        return out + (strip * out_rows + row) * lane_count;
+    }
 };
 
 /// The memory for medians of one length.

@@ -4,8 +4,8 @@
 // Sliding medians by comparison networks, on values in registers.
 //
 // The windows of Size neighbouring outputs have a core in common, and only the core's
-// middle Size values can be any of their medians. Each half of the outputs shares Size / 2
-// more values, which leave Size / 2 candidates, and so on down to one.
+// middle Size values can be any of their medians. Each half of the outputs shares Size /
+// 2 more values, which leave Size / 2 candidates, and so on down to one.
 
 #include "compute/tile.h"
 
@@ -64,7 +64,8 @@ GPUDSP_STEP void order_at(key* values)
 }
 
 template <int Size, int... Pair>
-GPUDSP_STEP void sort_by([[maybe_unused]] key* values, std::integer_sequence<int, Pair...>)
+GPUDSP_STEP void sort_by([[maybe_unused]] key* values,
+                         std::integer_sequence<int, Pair...>)
 {
     [[maybe_unused]] constexpr pair_list pairs = sorting_pairs(Size);
     (order_at<pairs.low[Pair], pairs.high[Pair]>(values), ...);
@@ -91,7 +92,10 @@ GPUDSP_STEP void sort_bitonic([[maybe_unused]] key* values)
 
 /// Over the two halves of rising candidates, and falling extra values, this gives the
 /// middle third of them all in bitonic order.
-GPUDSP_STEP key middle_of(key low, key extra, key high) { return lesser(greater(low, extra), high); }
+GPUDSP_STEP key middle_of(key low, key extra, key high)
+{
+    return lesser(greater(low, extra), high);
+}
 
 /// The sorted middle of 2 * Size sorted candidates and Size more values.
 template <int Size>
@@ -111,7 +115,10 @@ GPUDSP_STEP void narrow(const key* candidates, const key* more, key* middle)
 /// Writes Size medians, lane_count apart. `before` and `after` are the Size - 1 values on
 /// either side of the core.
 template <int Size>
-GPUDSP_STEP void resolve(const key* candidates, [[maybe_unused]] const key* before, [[maybe_unused]] const key* after, key* medians)
+GPUDSP_STEP void resolve(const key* candidates,
+                         [[maybe_unused]] const key* before,
+                         [[maybe_unused]] const key* after,
+                         key* medians)
 {
     if constexpr (Size == 1) {
         *medians = *candidates;

@@ -67,7 +67,10 @@ struct scratch_rows {
     key* first;
     int stride = lane_count;
 
-    GPUDSP_STEP scratch_rows operator+(int rows) const { return { first + rows * stride, stride }; }
+    GPUDSP_STEP scratch_rows operator+(int rows) const
+    {
+        return { first + rows * stride, stride };
+    }
 
     template <int Size>
     GPUDSP_STEP void load(key* values, int lane) const
@@ -125,11 +128,14 @@ struct long_step {
                 sort<block>(values);
                 (to + first).store<block>(values, lane);
             });
-        each_sorting_pair(size / block, [&](int low, int high) { order_blocks<true, true>(to + low * block, to + high * block); });
+        each_sorting_pair(size / block, [&](int low, int high) {
+            order_blocks<true, true>(to + low * block, to + high * block);
+        });
     }
 
     /// narrow(), for `size` extra values that fall.
-    static GPUDSP_STEP void narrow_rows(scratch_rows candidates, scratch_rows extras, int size)
+    static GPUDSP_STEP void
+    narrow_rows(scratch_rows candidates, scratch_rows extras, int size)
     {
         for (int first = 0; first < size; first += few)
             lanes_apart([&](int lane) {
@@ -163,7 +169,9 @@ struct long_step {
     {
         const group_rows rows(job, index);
         const scratch_rows scratch{ job.scratch + index * job.scratch_stride };
-        const auto candidates_of = [&](int size) { return scratch + 2 * (job.group - size); };
+        const auto candidates_of = [&](int size) {
+            return scratch + 2 * (job.group - size);
+        };
         const int length = job.length;
         for (int first = 0; first < job.group; first += block) {
             for (int size = job.group; size > block; size /= 2) {
@@ -172,7 +180,9 @@ struct long_step {
                 const bool is_core = size == job.group;
                 const scratch_rows own = candidates_of(size);
                 const scratch_rows falling{ (own + (size - 1)).first, -lane_count };
-                sort_rows(rows.in + extras_of(first, size) * lane_count, is_core ? length - size + 1 : size, size, is_core ? own : falling);
+                sort_rows(rows.in + extras_of(first, size) * lane_count,
+                          is_core ? length - size + 1 : size, size,
+                          is_core ? own : falling);
                 if (!is_core)
                     narrow_rows(candidates_of(2 * size), own, size);
             }
@@ -186,7 +196,8 @@ struct long_step {
                 wider.load<block>(candidates, lane);
                 (wider + block).load<block>(candidates + block, lane);
                 narrow<block>(candidates, more, middle);
-                finish<block>(middle, rows.in + first * lane_count + lane, length, rows.out + first * lane_count + lane);
+                finish<block>(middle, rows.in + first * lane_count + lane, length,
+                              rows.out + first * lane_count + lane);
             });
         }
     }

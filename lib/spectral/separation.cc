@@ -3,7 +3,9 @@
 
 namespace gr::gpudsp {
 
-separation_stage::separation_stage(stream& queue, const framing& frames, const mask_options& settings)
+separation_stage::separation_stage(stream& queue,
+                                   const framing& frames,
+                                   const mask_options& settings)
     : d_stream(queue),
       d_bins(frames.bins()),
       d_inverse(queue, frames),
@@ -25,7 +27,8 @@ stage_pace separation_stage::pace() const
 {
     const stage_pace frames = d_mask.pace();
     const stage_pace samples = d_forward.pace();
-    return { 1, 1, frames.batch * samples.taken, frames.overhead * samples.taken + samples.overhead };
+    return { 1, 1, frames.batch * samples.taken,
+             frames.overhead * samples.taken + samples.overhead };
 }
 
 separation_stage::counts separation_stage::counts_for(int64_t count, bool last) const
@@ -38,10 +41,14 @@ separation_stage::counts separation_stage::counts_for(int64_t count, bool last) 
 int64_t separation_stage::output_count(int64_t count, bool last) const
 {
     const counts next = counts_for(count, last);
-    return d_inverse.output_count(next.masked, next.all_framed, d_forward.length() + count);
+    return d_inverse.output_count(next.masked, next.all_framed,
+                                  d_forward.length() + count);
 }
 
-void separation_stage::push(const void* items, int64_t count, bool last, const stage_outputs& to)
+void separation_stage::push(const void* items,
+                            int64_t count,
+                            bool last,
+                            const stage_outputs& to)
 {
     const counts next = counts_for(count, last);
     cfloat* spectra = d_spectra.reserve(d_channels * next.frames * d_bins);

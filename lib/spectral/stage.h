@@ -36,7 +36,8 @@ public:
 
     /// `last` ends the stream. Then go on pushing no items until finished(), which one
     /// call reaches if it brings a whole stream that is within the batch.
-    virtual void push(const void* items, int64_t count, bool last, const stage_outputs& to) = 0;
+    virtual void
+    push(const void* items, int64_t count, bool last, const stage_outputs& to) = 0;
 
     virtual bool finished() const = 0;
 };

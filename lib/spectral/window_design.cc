@@ -22,7 +22,10 @@ double coverage_from(const std::vector<float>& window, std::size_t first, int64_
     return sum;
 }
 
-void add_inverse(window_design& design, const std::vector<float>& window, int64_t hop, int parts)
+void add_inverse(window_design& design,
+                 const std::vector<float>& window,
+                 int64_t hop,
+                 int parts)
 {
     const auto size = static_cast<int64_t>(window.size());
     std::vector<double> coverage(hop);
@@ -42,12 +45,14 @@ void add_inverse(window_design& design, const std::vector<float>& window, int64_
     }
     for (int64_t tail = hop - 1; tail >= 0; --tail) {
         const int64_t tap = size / 2 + tail;
-        if (coverage_from(window, tap, hop) < std::min(least_tail_coverage * *most, coverage[tap % hop] / 2))
+        if (coverage_from(window, tap, hop) <
+            std::min(least_tail_coverage * *most, coverage[tap % hop] / 2))
             design.longest_tail = tail;
     }
 }
 
-std::shared_ptr<const window_design> make_design(const window_shape& shape, int taps, int size, int64_t hop, int parts)
+std::shared_ptr<const window_design>
+make_design(const window_shape& shape, int taps, int size, int64_t hop, int parts)
 {
     auto window = window_taps(shape, taps);
     window.insert(window.begin(), (size - taps) / 2, 0);
@@ -65,18 +70,21 @@ std::shared_ptr<const window_design> make_design(const window_shape& shape, int 
 
 } // namespace
 
-std::shared_ptr<const window_design> window_design::of(const window_shape& shape, int taps, int size, int64_t hop, int parts)
+std::shared_ptr<const window_design>
+window_design::of(const window_shape& shape, int taps, int size, int64_t hop, int parts)
 {
     constexpr std::size_t most_kept = 32;
     auto key = std::tuple(shape.name, shape.numbers, taps, size, hop, parts);
     static std::mutex mutex;
-    static auto* const kept = new std::map<decltype(key), std::shared_ptr<const window_design>>;
+    static auto* const kept =
+        new std::map<decltype(key), std::shared_ptr<const window_design>>;
     const std::lock_guard lock(mutex);
     if (const auto found = kept->find(key); found != kept->end())
         return found->second;
     if (kept->size() == most_kept)
         kept->clear();
-    return kept->emplace(std::move(key), make_design(shape, taps, size, hop, parts)).first->second;
+    return kept->emplace(std::move(key), make_design(shape, taps, size, hop, parts))
+        .first->second;
 }
 
 } // namespace gr::gpudsp

@@ -11,7 +11,8 @@ namespace gr::gpudsp {
 struct window_design {
     /// Recent designs are shared, since making one costs more than a short STFT.
     /// A window of fewer than `size` taps is centred among zeros.
-    static std::shared_ptr<const window_design> of(const window_shape& shape, int taps, int size, int64_t hop, int parts);
+    static std::shared_ptr<const window_design>
+    of(const window_shape& shape, int taps, int size, int64_t hop, int parts);
 
     float_table analysis;
     double sum = 0;

@@ -58,23 +58,27 @@ const named_window& find_window(std::string_view name)
             return window;
         choices.append(window.name).append(", ");
     }
-    throw parameter_error(fmt::format("window: none is named '{}'; give {}or taps", name, choices));
+    throw parameter_error(
+        fmt::format("window: none is named '{}'; give {}or taps", name, choices));
 }
 
 std::vector<float> build(const window_shape& shape, int length)
 {
     const named_window& window = find_window(shape.name);
     if (shape.numbers.size() != (window.parameter != nullptr ? 1U : 0U))
-        throw parameter_error(window.parameter != nullptr
+        throw parameter_error(
+            window.parameter != nullptr
                 ? fmt::format("window: {} needs its {}", window.name, window.parameter)
                 : fmt::format("window: {} takes no parameter", window.name));
     try {
-        auto taps = shape.numbers.empty() ? stock::build(window.type, length + 1)
-                                          : stock::build(window.type, length + 1, shape.numbers[0]);
+        auto taps = shape.numbers.empty()
+                        ? stock::build(window.type, length + 1)
+                        : stock::build(window.type, length + 1, shape.numbers[0]);
         taps.pop_back();
         return taps;
     } catch (const std::exception& cause) {
-        throw parameter_error(fmt::format("window: {} cannot be made: '{}'", text::show(shape), cause.what()));
+        throw parameter_error(fmt::format("window: {} cannot be made: '{}'",
+                                          text::show(shape), cause.what()));
     }
 }
 
@@ -86,8 +90,10 @@ std::vector<float> window_taps(const window_shape& shape, int length)
     if (!shape.name.empty())
         taps = build(shape, length);
     if (static_cast<int>(taps.size()) != length)
-        throw parameter_error(fmt::format("window has {} taps; give {}, or a window's name", taps.size(), length));
-    if (!std::all_of(taps.begin(), taps.end(), [](float tap) { return std::isfinite(tap); }))
+        throw parameter_error(fmt::format(
+            "window has {} taps; give {}, or a window's name", taps.size(), length));
+    if (!std::all_of(taps.begin(), taps.end(),
+                     [](float tap) { return std::isfinite(tap); }))
         throw parameter_error("window has taps that are not finite; check its parameter");
     return taps;
 }

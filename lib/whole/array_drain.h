@@ -36,8 +36,8 @@ private:
     event_ptr d_emptied[depth];
 };
 
-/// Host memory that a device fills at the link's full rate. Null if the device is the host,
-/// or if earlier results still hold too much of it.
+/// Host memory that a device fills at the link's full rate. Null if the device is the
+/// host, or if earlier results still hold too much of it.
 std::shared_ptr<char> pinned_result(device& owner, std::size_t bytes);
 
 } // namespace gr::gpudsp

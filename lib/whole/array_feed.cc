@@ -29,7 +29,10 @@ stream& entry_stream(int gpu)
     return *found;
 }
 
-bool lies_on(const device& owner, int gpu) { return gpu < 0 ? owner.is_host() : gpu == owner.gpu(); }
+bool lies_on(const device& owner, int gpu)
+{
+    return gpu < 0 ? owner.is_host() : gpu == owner.gpu();
+}
 
 void copy_across(stream& queue, int gpu, void* to, const void* from, int64_t bytes)
 {
@@ -41,13 +44,17 @@ void copy_across(stream& queue, int gpu, void* to, const void* from, int64_t byt
 
 array_stream::array_stream(const std::string& device_name, int gpu)
 {
-    const bool follows_array = gpu >= 0 && (device_name == "auto" || device_name == "cuda");
+    const bool follows_array =
+        gpu >= 0 && (device_name == "auto" || device_name == "cuda");
     if (!follows_array)
         d_own = choose_device(device_name).make_stream();
     d_stream = follows_array ? &entry_stream(gpu) : d_own.get();
 }
 
-array_feed::array_feed(stream& queue, const sample_array& array, std::size_t item_bytes, std::optional<int64_t> batch_items)
+array_feed::array_feed(stream& queue,
+                       const sample_array& array,
+                       std::size_t item_bytes,
+                       std::optional<int64_t> batch_items)
     : d_stream(queue), d_array(array), d_item_bytes(static_cast<int64_t>(item_bytes))
 {
     device& target = queue.owner();
@@ -58,7 +65,8 @@ array_feed::array_feed(stream& queue, const sample_array& array, std::size_t ite
     const int64_t most = !resident          ? link_batch_bytes / d_item_bytes
                          : target.is_host() ? cached_batch_items
                                             : resident_batch_items;
-    d_batch_items = std::clamp<int64_t>(array.count, 1, std::max<int64_t>(batch_items.value_or(most), 1));
+    d_batch_items = std::clamp<int64_t>(array.count, 1,
+                                        std::max<int64_t>(batch_items.value_or(most), 1));
     d_batches = std::max<int64_t>(ceil_div(array.count, d_batch_items), 1);
 
     if (resident) {
@@ -121,7 +129,8 @@ array_feed::batch array_feed::next()
         upload(number + depth - 1);
         d_stream.wait(d_uploaded[number % depth]);
     } else if (d_route == route::from_other_device) {
-        copy_across(d_stream, d_array.gpu, slot_of(number), source_of(number), items_in(number) * d_item_bytes);
+        copy_across(d_stream, d_array.gpu, slot_of(number), source_of(number),
+                    items_in(number) * d_item_bytes);
     }
     return { d_route == route::in_place ? source_of(number) : slot_of(number),
              items_in(number), d_next == d_batches };

@@ -20,7 +20,10 @@ public:
         bool last;
     };
 
-    array_feed(stream& queue, const sample_array& array, std::size_t item_bytes, std::optional<int64_t> batch_items = {});
+    array_feed(stream& queue,
+               const sample_array& array,
+               std::size_t item_bytes,
+               std::optional<int64_t> batch_items = {});
 
     int64_t largest_batch() const { return d_batch_items; }
 

@@ -17,8 +17,15 @@ namespace {
 
 /// One part's way from the device to its file.
 struct part_output {
-    part_output(stream& queue, int index, const std::string& path, const signal_layout& layout, std::optional<int64_t> length)
-        : part(index), writer(path, layout, length), on_device(queue), on_host(queue, memory_kind::pinned)
+    part_output(stream& queue,
+                int index,
+                const std::string& path,
+                const signal_layout& layout,
+                std::optional<int64_t> length)
+        : part(index),
+          writer(path, layout, length),
+          on_device(queue),
+          on_host(queue, memory_kind::pinned)
     {
     }
 
@@ -32,9 +39,15 @@ struct part_output {
 class file_separation_impl final : public file_separation
 {
 public:
-    file_separation_impl(const std::string& input, const output_paths& outputs, const options& settings)
+    file_separation_impl(const std::string& input,
+                         const output_paths& outputs,
+                         const options& settings)
         : d_reader(input, settings.format, settings.iq),
-          d_framing(framing({ d_reader.layout().complex ? signal_type::complex : signal_type::real }, settings, settings, settings)),
+          d_framing(framing(
+              { d_reader.layout().complex ? signal_type::complex : signal_type::real },
+              settings,
+              settings,
+              settings)),
           d_gain(settings.gain),
           d_stream(choose_device(settings.device).make_stream()),
           d_stage(*d_stream, d_framing, settings)
@@ -46,7 +59,9 @@ public:
         }
         for (int part = 0; part < mask_output::parts; ++part)
             if (!outputs[part].empty())
-                check_distinct(input, d_outputs.emplace_back(*d_stream, part, outputs[part], layout, length()));
+                check_distinct(input,
+                               d_outputs.emplace_back(*d_stream, part, outputs[part],
+                                                      layout, length()));
         if (d_outputs.empty())
             throw parameter_error("no output is named; give a file for one part or more");
     }
@@ -61,10 +76,12 @@ public:
     {
         d_stage.reset(channels());
         const int64_t batch = batch_samples();
-        buffer<char> read[] = { buffer<char>(*d_stream, memory_kind::pinned), buffer<char>(*d_stream, memory_kind::pinned) };
+        buffer<char> read[] = { buffer<char>(*d_stream, memory_kind::pinned),
+                                buffer<char>(*d_stream, memory_kind::pinned) };
         const auto start_reading = [&](int side) {
             char* to = read[side].reserve(batch * channels() * d_reader.item_bytes());
-            return std::async(std::launch::async, [this, to, batch] { return d_reader.read(to, batch); });
+            return std::async(std::launch::async,
+                              [this, to, batch] { return d_reader.read(to, batch); });
         };
         auto reading = start_reading(0);
         int64_t total = 0;
@@ -86,10 +103,14 @@ private:
     {
         std::error_code absent;
         if (std::filesystem::equivalent(input, added.writer.target(), absent))
-            throw parameter_error(fmt::format("the output '{}' is also the input; write to another file", added.writer.path()));
+            throw parameter_error(
+                fmt::format("the output '{}' is also the input; write to another file",
+                            added.writer.path()));
         for (const auto& other : d_outputs)
             if (&other != &added && other.writer.target() == added.writer.target())
-                throw parameter_error(fmt::format("two parts would go to '{}'; give each its own file", added.writer.path()));
+                throw parameter_error(
+                    fmt::format("two parts would go to '{}'; give each its own file",
+                                added.writer.path()));
     }
 
     /// Enough to be worth a thread, and on a GPU no more than a quick start allows.
@@ -97,7 +118,8 @@ private:
     {
         const int64_t usual = d_stage.pace().batch;
         const int64_t all = d_stream->owner().gpu() >= 0 ? usual / 8 : usual * 4;
-        return std::max(all / channels(), std::min(usual / channels(), lane_count * d_framing.hop));
+        return std::max(all / channels(),
+                        std::min(usual / channels(), lane_count * d_framing.hop));
     }
 
     const void* as_floats(const char* read, int64_t count)
@@ -125,7 +147,8 @@ private:
         for (auto& output : d_outputs) {
             if (output.writing.valid())
                 output.writing.get();
-            d_stream->download(output.on_host.reserve(floats), to[output.part], floats * sizeof(float));
+            d_stream->download(output.on_host.reserve(floats), to[output.part],
+                               floats * sizeof(float));
         }
         d_stream->synchronize();
         const auto gain = static_cast<float>(std::pow(10.0, d_gain / 20));
@@ -142,16 +165,23 @@ private:
         for (auto& output : d_outputs) {
             output.writing.get();
             output.writer.close();
-            if (const float own = output.writer.clipped_peak().value_or(0); !(own <= peak)) {
+            if (const float own = output.writer.clipped_peak().value_or(0);
+                !(own <= peak)) {
                 loudest = &output.writer;
                 peak = own;
             }
         }
         if (loudest != nullptr && !std::isfinite(peak))
-            throw file_error(fmt::format("'{}' cannot hold the input's NaN or infinite samples, so nothing is written; write a .wav or .cf32 file", loudest->path()));
+            throw file_error(
+                fmt::format("'{}' cannot hold the input's NaN or infinite samples, so "
+                            "nothing is written; write a .wav or .cf32 file",
+                            loudest->path()));
         if (loudest != nullptr)
-            throw file_error(fmt::format("'{}' would clip, at {:.3g} times full scale, so nothing is written; give a gain of {:.1f} dB, or write a .wav or .cf32 file",
-                                         loudest->path(), peak, std::floor(10 * d_gain - 200 * std::log10(peak) - 0.01) / 10));
+            throw file_error(fmt::format(
+                "'{}' would clip, at {:.3g} times full scale, so nothing is written; "
+                "give --gain {:.1f} (dB), or write a .wav or .cf32 file",
+                loudest->path(), peak,
+                std::floor(10 * d_gain - 200 * std::log10(peak) - 0.01) / 10));
         for (auto& output : d_outputs)
             output.writer.commit();
     }
@@ -168,7 +198,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<file_separation> file_separation::make(const std::string& input, const output_paths& outputs, const options& settings)
+std::unique_ptr<file_separation> file_separation::make(const std::string& input,
+                                                       const output_paths& outputs,
+                                                       const options& settings)
 {
     return std::make_unique<file_separation_impl>(input, outputs, validated(settings));
 }

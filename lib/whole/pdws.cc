@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/cuda_device.h"
 #include "pulse/analyser.h"
-#include "whole/array_feed.h"
 #include "pulse/detector.h"
+#include "whole/array_feed.h"
 
 #include <cstring>
 

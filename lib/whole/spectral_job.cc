@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "spectral/separation.h"
 #include "whole/array_drain.h"
 #include "whole/array_feed.h"
-#include "spectral/separation.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,10 @@ public:
         frames.centred = settings.center;
         frames.closes = work == task::separate; // a spectrogram has librosa's shape
         if (work != task::istft && frames.frames_in(input.count) == 0)
-            throw parameter_error(fmt::format("fft_size is {}, but there are only {} samples, and they are not centred; give a smaller one", frames.size, input.count));
+            throw parameter_error(
+                fmt::format("fft_size is {}, but there are only {} samples, and they are "
+                            "not centred; give a smaller one",
+                            frames.size, input.count));
         d_taken_bytes = d_given_bytes = frames.sample_bytes();
 
         if (work == task::stft) {
@@ -35,7 +38,8 @@ public:
             d_output_count = inverse->output_count(input.count, true);
             d_stage = std::move(inverse);
         } else {
-            auto separation = std::make_unique<separation_stage>(*d_stream, frames, settings);
+            auto separation =
+                std::make_unique<separation_stage>(*d_stream, frames, settings);
             if (settings.mask)
                 separation->mask().give_masks();
             d_output_count = input.count;
@@ -63,7 +67,8 @@ public:
         const int64_t count = d_input.count;
         const int64_t batch = batch_items();
         const int64_t together = batch / (count + d_stage->pace().overhead);
-        array_feed feed(*d_stream, { input, d_input.channels * count, d_input.gpu }, d_taken_bytes, together > 0 ? together * count : batch);
+        array_feed feed(*d_stream, { input, d_input.channels * count, d_input.gpu },
+                        d_taken_bytes, together > 0 ? together * count : batch);
         int64_t position = 0;
         for (bool last = false; !last;) {
             const auto items = feed.next();
@@ -99,7 +104,8 @@ private:
         if (lies_on((*d_stream).owner(), d_input.gpu))
             return usual;
         int64_t batch = usual;
-        while (batch > usual / 8 && batch > 1 && 6 * batch > d_input.channels * d_input.count)
+        while (batch > usual / 8 && batch > 1 &&
+               6 * batch > d_input.channels * d_input.count)
             batch /= 2;
         return batch;
     }
@@ -107,7 +113,8 @@ private:
     void push(const void* items, int64_t count, bool last, int64_t channels, drains& to)
     {
         do {
-            const int64_t bytes = channels * d_stage->output_count(count, last) * d_given_bytes;
+            const int64_t bytes =
+                channels * d_stage->output_count(count, last) * d_given_bytes;
             stage_outputs outputs{};
             for (std::size_t index = 0; index < to.size(); ++index)
                 if (auto& drain = to[index])
@@ -129,7 +136,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<spectral_job> spectral_job::make(task work, const array_shape& input, const options& settings)
+std::unique_ptr<spectral_job>
+spectral_job::make(task work, const array_shape& input, const options& settings)
 {
     return std::make_unique<spectral_job_impl>(work, input, validated(settings));
 }

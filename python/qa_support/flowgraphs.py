@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Small pieces of test flowgraphs."""
 
+import contextlib
 import csv
+import os
 import time
 
 import numpy as np
@@ -12,6 +14,15 @@ def stock_source(folder, data, item_bytes=None, repeat=False):
     path = folder / "stock_input"
     data.tofile(path)
     return blocks.file_source(item_bytes or data.itemsize, str(path), repeat)
+
+
+@contextlib.contextmanager
+def live_source(item_bytes):
+    """A stock source, and a function that feeds it. Its stream ends with the context."""
+    reading, writing = os.pipe()
+    with open(writing, "wb", buffering=0) as pipe:
+        source = blocks.file_descriptor_source(item_bytes, reading)
+        yield source, lambda items: pipe.write(items.tobytes())
 
 
 class Capture(gr.hier_block2):

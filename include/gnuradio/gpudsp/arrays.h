@@ -47,21 +47,30 @@ struct librosa_options {
     {
         using self = librosa_options;
         return std::tuple{
-            parameter{ "win_length", &self::win_length, "samples", "of the window, if it is shorter than a frame" },
+            parameter{ "win_length", &self::win_length, "samples",
+                       "of the window, if it is shorter than a frame" },
             parameter{ "center", &self::center, "", "centre frame 0 on sample 0" },
-            parameter{ "length", &self::length, "samples", "of the inverse's result", 0.0, 1e12 },
-            parameter{ "mask", &self::mask, "", "invert the masks, not the masked spectra" },
+            parameter{ "length", &self::length, "samples", "of the inverse's result", 0.0,
+                       1e12 },
+            parameter{ "mask", &self::mask, "",
+                       "invert the masks, not the masked spectra" },
         };
     }
 };
 
-/// One pass of the engines behind stft, istft or separator over a whole array. Arrays hold
-/// each channel in turn, as float or complex samples or as frames of complex bins.
+/// One pass of the engines behind stft, istft or separator over a whole array. Arrays
+/// hold each channel in turn, as float or complex samples or as frames of complex bins.
 class GPUDSP_API spectral_job
 {
 public:
     enum class task { stft, istft, separate };
-    using options = options_of<signal_options, frame_options, overlap_options, mask_options, padding_options, librosa_options, device_options>;
+    using options = options_of<signal_options,
+                               frame_options,
+                               overlap_options,
+                               mask_options,
+                               padding_options,
+                               librosa_options,
+                               device_options>;
 
     struct array_shape {
         std::int64_t channels;
@@ -69,7 +78,8 @@ public:
         int gpu = -1;       ///< where the input and the outputs lie, as in sample_array
     };
 
-    static std::unique_ptr<spectral_job> make(task work, const array_shape& input, const options& settings);
+    static std::unique_ptr<spectral_job>
+    make(task work, const array_shape& input, const options& settings);
     virtual ~spectral_job() = default;
 
     /// Samples or frames in each channel of an output.

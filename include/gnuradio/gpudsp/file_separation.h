@@ -16,8 +16,10 @@ struct sound_options {
     static constexpr auto parameters()
     {
         return std::tuple{
-            parameter{ "iq", &sound_options::iq, "", "take each two channels of a sound file as I and Q" },
-            parameter{ "gain", &sound_options::gain, "dB", "applied to every output", -300.0, 300.0 },
+            parameter{ "iq", &sound_options::iq, "",
+                       "take each two channels of a sound file as I and Q" },
+            parameter{ "gain", &sound_options::gain, "dB", "applied to every output",
+                       -300.0, 300.0 },
         };
     }
 };
@@ -27,12 +29,20 @@ struct sound_options {
 class GPUDSP_API file_separation
 {
 public:
-    using options = options_of<frame_options, overlap_options, mask_options, padding_options, format_options, rate_options, sound_options, device_options>;
+    using options = options_of<frame_options,
+                               overlap_options,
+                               mask_options,
+                               padding_options,
+                               format_options,
+                               rate_options,
+                               sound_options,
+                               device_options>;
 
     /// For the harmonic, percussive and residual part. Empty for one that is not wanted.
     using output_paths = std::array<std::string, 3>;
 
-    static std::unique_ptr<file_separation> make(const std::string& input, const output_paths& outputs, const options& settings);
+    static std::unique_ptr<file_separation>
+    make(const std::string& input, const output_paths& outputs, const options& settings);
     virtual ~file_separation() = default;
 
     virtual std::string device() const = 0;

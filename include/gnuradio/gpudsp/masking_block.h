@@ -12,8 +12,8 @@ namespace gr::gpudsp {
 class block;
 class mask_control;
 
-/// Base of median_mask and separator. Any of the outputs may be connected, which GNU Radio
-/// allows only of a hierarchical block. The others cost nothing.
+/// Base of median_mask and separator. Any of the outputs may be connected, which GNU
+/// Radio allows only of a hierarchical block. The others cost nothing.
 class GPUDSP_API masking_block : public gr::hier_block2
 {
 public:
@@ -27,7 +27,9 @@ public:
     transfer_counts transfers() const;
 
     /// For make() alone, which has the parts.
-    masking_block(const std::string& name, const std::shared_ptr<block>& worker, std::shared_ptr<mask_control> control);
+    masking_block(const std::string& name,
+                  const std::shared_ptr<block>& worker,
+                  std::shared_ptr<mask_control> control);
 
 private:
     std::shared_ptr<block> d_worker;

@@ -15,7 +15,8 @@ class GPUDSP_API median_mask : public masking_block
 {
 public:
     using sptr = std::shared_ptr<median_mask>;
-    using options = options_of<signal_options, frame_options, mask_options, device_options>;
+    using options =
+        options_of<signal_options, frame_options, mask_options, device_options>;
 
     static sptr make(const options& settings = {});
 

@@ -120,7 +120,9 @@ struct signal_options {
 
     static constexpr auto parameters()
     {
-        return std::tuple{ parameter{ "type", &signal_options::type, "", "the samples: complex, or float for a real signal" } };
+        return std::tuple{ parameter{
+            "type", &signal_options::type, "",
+            "the samples: complex, or float for a real signal" } };
     }
 };
 
@@ -129,7 +131,9 @@ struct frame_options {
 
     static constexpr auto parameters()
     {
-        return std::tuple{ parameter{ "fft_size", &frame_options::fft_size, "samples", "the length of a frame, an even number", 16.0, 65536.0 } };
+        return std::tuple{ parameter{ "fft_size", &frame_options::fft_size, "samples",
+                                      "the length of a frame, an even number", 16.0,
+                                      65536.0 } };
     }
 };
 
@@ -141,8 +145,12 @@ struct overlap_options {
     {
         using self = overlap_options;
         return std::tuple{
-            parameter{ "hop", &self::hop, "samples", "from one frame to the next; a quarter of a frame by default", 1.0, 0x1p24 },
-            parameter{ "window", &self::window, "", "one of GNU Radio's windows, with its parameter if it has one (kaiser,8.6), or a frame's taps" },
+            parameter{ "hop", &self::hop, "samples",
+                       "from one frame to the next; a quarter of a frame by default", 1.0,
+                       0x1p24 },
+            parameter{ "window", &self::window, "",
+                       "one of GNU Radio's windows, with its parameter if it has one "
+                       "(kaiser,8.6), or a frame's taps" },
         };
     }
 };
@@ -152,8 +160,10 @@ struct padding_options {
 
     static constexpr auto parameters()
     {
-        return std::tuple{ parameter{ "pad_mode", &padding_options::pad_mode, "",
-            "what lies past the signal's ends: constant (zeros), edge, reflect, symmetric, or steady to carry its tones on" } };
+        return std::tuple{ parameter{
+            "pad_mode", &padding_options::pad_mode, "",
+            "what lies past the signal's ends: constant (zeros), edge, reflect, "
+            "symmetric, or steady to carry its tones on" } };
     }
 };
 
@@ -165,8 +175,11 @@ struct level_options {
     {
         using self = level_options;
         return std::tuple{
-            parameter{ "output", &self::output, "", "the complex spectrum, or its magnitude, power or db" },
-            parameter{ "normalize", &self::normalize, "", "scale magnitude, power and db so that a full-scale tone peaks at 1, or 0 dB" },
+            parameter{ "output", &self::output, "",
+                       "the complex spectrum, or its magnitude, power or db" },
+            parameter{ "normalize", &self::normalize, "",
+                       "scale magnitude, power and db so that a full-scale tone peaks at "
+                       "1, or 0 dB" },
         };
     }
 };
@@ -180,9 +193,16 @@ struct mask_options {
     {
         using self = mask_options;
         return std::tuple{
-            parameter{ "kernel", &self::kernel, "", "the medians' odd length, or frames and bins apart (127,31)", 3.0, 4095.0 },
-            parameter{ "power", &self::power, "", "the masks' exponent; inf makes them hard", 1e-3, std::numeric_limits<double>::infinity() },
-            parameter{ "margin", &self::margin, "", "how far a part's median must exceed the other's, or the harmonic and the percussive part's apart (2,4)", 1e-9, 1e9 },
+            parameter{ "kernel", &self::kernel, "",
+                       "the medians' odd length, or frames and bins apart (127,31)", 3.0,
+                       4095.0 },
+            parameter{ "power", &self::power, "",
+                       "the masks' exponent; inf makes them hard", 1e-3,
+                       std::numeric_limits<double>::infinity() },
+            parameter{ "margin", &self::margin, "",
+                       "how far a part's median must exceed the other's, or the harmonic "
+                       "and the percussive part's apart (2,4)",
+                       1e-9, 1e9 },
         };
     }
 };

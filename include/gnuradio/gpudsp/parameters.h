@@ -41,7 +41,7 @@ enum class edge_mode { constant, edge, reflect, symmetric, steady };
 
 /// One of GNU Radio's windows, or taps. As text: "hann", "kaiser,8.6" or "0,0.1,0.4,...".
 struct window_shape {
-    std::string name = "hann"; ///< empty where there are taps
+    std::string name = "hann";   ///< empty where there are taps
     std::vector<double> numbers; ///< the window's parameter, or the taps
 };
 
@@ -122,7 +122,8 @@ GPUDSP_API std::string show(const window_shape& value);
 template <class Value>
 std::string show(const per_part<Value>& value)
 {
-    return show(value.harmonic) + (value.harmonic == value.percussive ? "" : "," + show(value.percussive));
+    return show(value.harmonic) +
+           (value.harmonic == value.percussive ? "" : "," + show(value.percussive));
 }
 
 template <class Value>
@@ -157,7 +158,10 @@ void check_range(const char* name,
 }
 
 template <class Value>
-void check_range(const char* name, const per_part<Value>& value, double least, double most)
+void check_range(const char* name,
+                 const per_part<Value>& value,
+                 double least,
+                 double most)
 {
     check_range(name, value.harmonic, least, most);
     check_range(name, value.percussive, least, most);

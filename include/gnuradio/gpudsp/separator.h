@@ -11,7 +11,12 @@ class GPUDSP_API separator : public masking_block
 {
 public:
     using sptr = std::shared_ptr<separator>;
-    using options = options_of<signal_options, frame_options, overlap_options, mask_options, padding_options, device_options>;
+    using options = options_of<signal_options,
+                               frame_options,
+                               overlap_options,
+                               mask_options,
+                               padding_options,
+                               device_options>;
 
     static sptr make(const options& settings = {});
 

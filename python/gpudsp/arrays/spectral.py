@@ -15,7 +15,12 @@ from .. import _native
 from .._native import ParameterError
 from . import kinds
 
-_REAL = {"float16": "float32", "bfloat16": "float32", "float32": "float32", "float64": "float64"}
+_REAL = {
+    "float16": "float32",
+    "bfloat16": "float32",
+    "float32": "float32",
+    "float64": "float64",
+}
 _COMPLEX = {"complex64": "complex64", "complex128": "complex128"}
 _COMPLEX_OF = {"float32": "complex64", "float64": "complex128", **_COMPLEX}
 _REAL_OF = {"complex64": "float32", "complex128": "float64"}
@@ -195,7 +200,10 @@ class _Job:
         results = [self._empty(shape, name) if wish else None for wish in wanted]
         self._native.run(
             kinds.exported(self._array, self._gpu),
-            [part if part is None else kinds.exported(part, self._gpu) for part in results],
+            [
+                part if part is None else kinds.exported(part, self._gpu)
+                for part in results
+            ],
         )
         return [kinds.like(self._array, part) for part in results if part is not None]
 
@@ -228,7 +236,12 @@ def _signal(array: Any, argument: str = "y", dimensions: int = 1) -> tuple[Any, 
 
 
 def _framing(
-    name: str, n_fft: int, hop: int | None, win_length: int | None, window: Any, center: bool
+    name: str,
+    n_fft: int,
+    hop: int | None,
+    win_length: int | None,
+    window: Any,
+    center: bool,
 ) -> dict[str, Any]:
     if callable(window):
         window = window(win_length or n_fft)
@@ -262,7 +275,9 @@ def _is_two_sided(spectra: Any, n_fft: int | None, dtype: Any) -> bool:
 def _result_type(dtype: Any, usual: str, possible: dict[str, str]) -> str:
     name = usual if dtype is None else kinds.name_of(dtype)
     if name not in possible:
-        raise ParameterError(f"dtype is {name}, but the result is {usual}; give one like it")
+        raise ParameterError(
+            f"dtype is {name}, but the result is {usual}; give one like it"
+        )
     return name
 
 

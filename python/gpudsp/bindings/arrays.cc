@@ -30,11 +30,13 @@ array_bytes bytes_of(const py::handle& array)
         return { view.ptr, view.size * view.itemsize, -1 };
     }
     // The capsule stays unclaimed, so its producer frees the tensor.
-    const DLTensor& tensor = array.cast<py::capsule>().get_pointer<DLManagedTensor>()->dl_tensor;
+    const DLTensor& tensor =
+        array.cast<py::capsule>().get_pointer<DLManagedTensor>()->dl_tensor;
     std::int64_t size = tensor.dtype.bits / 8;
     for (int axis = 0; axis < tensor.ndim; ++axis)
         size *= tensor.shape[axis];
-    return { static_cast<char*>(tensor.data) + tensor.byte_offset, size, tensor.device.device_id };
+    return { static_cast<char*>(tensor.data) + tensor.byte_offset, size,
+             tensor.device.device_id };
 }
 
 result_bytes extract(const py::handle& samples, const py::dict& settings)
@@ -51,11 +53,17 @@ result_bytes extract(const py::handle& samples, const py::dict& settings)
     return { words.data, words.count * sizeof(pdw) };
 }
 
-std::unique_ptr<spectral_job> make_job(const std::string& name, std::int64_t channels, std::int64_t count, std::optional<int> gpu, const py::dict& settings)
+std::unique_ptr<spectral_job> make_job(const std::string& name,
+                                       std::int64_t channels,
+                                       std::int64_t count,
+                                       std::optional<int> gpu,
+                                       const py::dict& settings)
 {
     using task = spectral_job::task;
     const auto options = options_from<spectral_job::options>({}, settings);
-    return spectral_job::make(name == "stft" ? task::stft : name == "istft" ? task::istft : task::separate,
+    return spectral_job::make(name == "stft"    ? task::stft
+                              : name == "istft" ? task::istft
+                                                : task::separate,
                               { channels, count, gpu.value_or(-1) }, options);
 }
 
@@ -75,7 +83,8 @@ void bind_arrays(py::module_& module)
 {
     py::class_<result_bytes>(module, "ResultBytes", py::buffer_protocol())
         .def_buffer([](const result_bytes& self) {
-            return py::buffer_info(static_cast<std::uint8_t*>(self.data.get()), static_cast<py::ssize_t>(self.size));
+            return py::buffer_info(static_cast<std::uint8_t*>(self.data.get()),
+                                   static_cast<py::ssize_t>(self.size));
         });
 
     module.def("pdws", &extract);
@@ -83,10 +92,12 @@ void bind_arrays(py::module_& module)
     py::class_<spectral_job>(module, "SpectralJob")
         .def(py::init(&make_job))
         .def("output_count", &spectral_job::output_count)
-        .def("fast_host_memory", [](const spectral_job& self, std::size_t size) {
-            const auto memory = self.fast_host_memory(size);
-            return memory ? std::optional(result_bytes{ memory, size }) : std::nullopt;
-        })
+        .def("fast_host_memory",
+             [](const spectral_job& self, std::size_t size) {
+                 const auto memory = self.fast_host_memory(size);
+                 return memory ? std::optional(result_bytes{ memory, size })
+                               : std::nullopt;
+             })
         .def("run", &run_job);
 
     module.def("entry_stream", [](int gpu) {

@@ -2,16 +2,16 @@
 #include "bindings.h"
 
 #include <gnuradio/gpudsp/benchmark_blocks.h>
-#include <gnuradio/gpudsp/istft.h>
-#include <gnuradio/gpudsp/median_mask.h>
-#include <gnuradio/gpudsp/separator.h>
-#include <gnuradio/gpudsp/stft.h>
 #include <gnuradio/gpudsp/iq_convert.h>
 #include <gnuradio/gpudsp/iq_source.h>
+#include <gnuradio/gpudsp/istft.h>
+#include <gnuradio/gpudsp/median_mask.h>
 #include <gnuradio/gpudsp/pdw_extractor.h>
 #include <gnuradio/gpudsp/pdw_sink.h>
 #include <gnuradio/gpudsp/pulse_detector.h>
 #include <gnuradio/gpudsp/pulse_fft.h>
+#include <gnuradio/gpudsp/separator.h>
+#include <gnuradio/gpudsp/stft.h>
 
 namespace gr::gpudsp::bindings {
 namespace {
@@ -54,26 +54,34 @@ auto from_text(void (masking_block::*setter)(Value))
 
 void bind_spectral_blocks(py::module_& module)
 {
-    block_class<stft>(module, "stft", "The short-time Fourier transform: a vector of bins for each hop.")
+    block_class<stft>(module, "stft",
+                      "The short-time Fourier transform: a vector of bins for each hop.")
         .def(from_keywords<stft>());
     block_class<istft>(module, "istft", "The inverse of an stft with the same settings.")
         .def(from_keywords<istft>());
 
-    py::class_<masking_block, gr::hier_block2, std::shared_ptr<masking_block>>(module, "masking_block")
-        .def("error", [](masking_block& self) { return to_python(self.error()); }, error_doc)
+    py::class_<masking_block, gr::hier_block2, std::shared_ptr<masking_block>>(
+        module, "masking_block")
+        .def(
+            "error", [](masking_block& self) { return to_python(self.error()); },
+            error_doc)
         .def("device", &masking_block::device)
         .def("transfers", &masking_block::transfers)
         .def("set_power", from_text(&masking_block::set_power), py::arg("power"))
         .def("set_margin", from_text(&masking_block::set_margin), py::arg("margin"));
-    block_class<median_mask, masking_block>(module, "median_mask",
-        "Parts an stft's frames. Outputs, any of which may be connected: harmonic, percussive, residual, time median, frequency median.")
+    block_class<median_mask, masking_block>(
+        module, "median_mask",
+        "Parts an stft's frames. Outputs, any of which may be connected: harmonic, "
+        "percussive, residual, time median, frequency median.")
         .def(from_keywords<median_mask>());
     block_class<separator, masking_block>(module, "separator",
-        "Parts a signal. Outputs, any of which may be connected: harmonic, percussive, residual.")
+                                          "Parts a signal. Outputs, any of which may be "
+                                          "connected: harmonic, percussive, residual.")
         .def(from_keywords<separator>());
 
     module.def("device_sink", &make_device_sink);
-    module.def("pinned_source", [](const py::buffer& items, std::int64_t count, const std::string& device) {
+    module.def("pinned_source", [](const py::buffer& items, std::int64_t count,
+                                   const std::string& device) {
         const py::buffer_info view = items.request();
         return make_pinned_source(view.ptr, view.size, view.itemsize, count, device);
     });

@@ -9,8 +9,11 @@ void bind_files(py::module_& module)
 {
     using std::filesystem::path;
     py::class_<file_separation>(module, "FileSeparation")
-        .def(py::init([](const path& input, const std::array<path, 3>& outputs, const py::kwargs& named) {
-            return file_separation::make(input, { outputs[0], outputs[1], outputs[2] }, options_from<file_separation::options>({}, named));
+        .def(py::init([](const path& input, const std::array<path, 3>& outputs,
+                         const py::kwargs& named) {
+            return file_separation::make(
+                input, { outputs[0], outputs[1], outputs[2] },
+                options_from<file_separation::options>({}, named));
         }))
         .def_static("parameters", &describe_options<file_separation::options>)
         .def("device", &file_separation::device)

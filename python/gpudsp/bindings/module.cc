@@ -8,7 +8,9 @@ std::string text_of(const py::handle& value)
     if (py::isinstance<py::list>(value) || py::isinstance<py::tuple>(value) ||
         py::getattr(value, "ndim", py::int_(0)).cast<int>() > 0) {
         std::string joined;
-        for (const auto& item : py::hasattr(value, "tolist") ? value.attr("tolist")() : py::reinterpret_borrow<py::object>(value))
+        for (const auto& item : py::hasattr(value, "tolist")
+                                    ? value.attr("tolist")()
+                                    : py::reinterpret_borrow<py::object>(value))
             joined.append(joined.empty() ? "" : ",").append(py::str(item));
         return joined;
     }

@@ -13,9 +13,11 @@ def add_to(commands: Any) -> None:
         "bench",
         help="time this module beside CuPy, librosa and stock GNU Radio",
         description="Time this module beside its peers. The GPU's rows need CuPy, and "
-"PyTorch for separation.",
+        "PyTorch for separation.",
     )
-    parser.add_argument("--only", choices=("arrays", "flowgraphs", "separation"), help="run one part")
+    parser.add_argument(
+        "--only", choices=("arrays", "flowgraphs", "separation"), help="run one part"
+    )
     parser.add_argument(
         "--samples",
         type=_positive,

@@ -1,0 +1,247 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""gpudsp separate, as a shell runs it."""
+
+import os
+import resource
+import signal as process_signals
+import subprocess
+
+import numpy as np
+import pytest
+import soundfile
+from gnuradio.gpudsp import arrays
+
+from qa_support import signals
+from qa_support.commands import run
+from qa_support.flowgraphs import wait_until
+from qa_support.librosa_cases import MUSIC
+from qa_support.spectral import random_signal, relative_error
+
+RATE = 22050
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def separate(arguments, **settings):
+    return run("gpudsp", "separate", *arguments.split(), **settings)
+
+
+def read(path):
+    return soundfile.read(path, dtype="float32", always_2d=True)[0].T
+
+
+def store(path, count=50_000, channels=1, **settings):
+    """Returns what the file holds."""
+    noise = random_signal("float", count * channels).reshape(count, channels)
+    soundfile.write(path, noise / 8, RATE, **settings)
+    return read(path)
+
+
+@pytest.mark.parametrize("name", MUSIC)
+def test_music_matches_librosa(name, recordings, librosa_results, device):
+    os.symlink(recordings / f"{name}.ogg", "in.ogg")
+    result = separate(f"in.ogg --harmonic h.wav --percussive p.wav --device {device}")
+    assert result.returncode == 0, result.stderr
+    for path, wanted in zip(
+        ("h.wav", "p.wav"), librosa_results[f"hpss {name}"], strict=True
+    ):
+        assert relative_error(read(path)[0], wanted) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("path", "count", "channels", "settings"),
+    [
+        ("in.wav", 1_200_001, 2, {}),
+        ("in.wav", 30_000, 70, {"subtype": "PCM_24", "format": "WAVEX"}),
+        ("IN.WAV", 1, 1, {"subtype": "PCM_U8"}),
+        ("in.flac", 131_072, 6, {}),
+        ("in.ogg", 50_000, 2, {}),
+        ("no_extension", 5_000, 1, {"format": "RF64", "subtype": "DOUBLE"}),
+    ],
+)
+def test_sound_files(path, count, channels, settings, any_device):
+    signal = store(path, count, channels, **settings)
+    result = separate(
+        f"{path} --harmonic h.wav --percussive p.wav --residual r.wav --fft-size 512 --hop 100 --kernel 17,9 --margin 2 --device {any_device}"
+    )
+    assert result.returncode == 0, result.stderr
+    expected = arrays.hpss(
+        signal,
+        n_fft=512,
+        hop_length=100,
+        kernel_size=(17, 9),
+        margin=2,
+        device=any_device,
+    )
+    np.testing.assert_array_equal([read("h.wav"), read("p.wav")], expected)
+    assert relative_error(sum(map(read, ("h.wav", "p.wav", "r.wav"))), signal) < 1e-6
+    assert soundfile.info("h.wav").samplerate == RATE
+    assert sorted(os.listdir()) == sorted([path, "h.wav", "p.wav", "r.wav"])
+
+
+@pytest.mark.parametrize("count", [0, 50_000])
+@pytest.mark.parametrize(
+    ("extension", "error"), [("flac", 1e-5), ("ogg", 0.5), ("wav", 0)]
+)
+def test_output_formats(extension, error, count):
+    expected = arrays.harmonic(store("in.wav", count, 2))
+    assert separate(f"in.wav --harmonic h.{extension}").returncode == 0
+    assert soundfile.info(f"h.{extension}").channels == 2
+    if count:
+        assert relative_error(read(f"h.{extension}"), expected) <= error
+
+
+@pytest.mark.parametrize("name", signals.FORMATS)
+def test_iq_files(name, device):
+    stored = signals.encode(random_signal("complex", 300_000) / 8, name)
+    stored.tofile("in.bin")
+    result = separate(
+        f"in.bin --format {name} --harmonic h.cf32 --percussive p.{name} --device {device}"
+    )
+    assert result.returncode == 0, result.stderr
+    steady, transient = arrays.hpss(signals.decode(stored, name), device=device)
+    np.testing.assert_array_equal(np.fromfile("h.cf32", np.complex64), steady)
+    np.testing.assert_array_equal(
+        np.fromfile(f"p.{name}", stored.dtype), signals.encode(transient, name)
+    )
+
+
+def test_iq_in_a_wav_file():
+    parts = store("in.wav", channels=2)
+    assert separate("in.wav --iq --harmonic h.wav --percussive p.cf32").returncode == 0
+    steady, transient = arrays.hpss(parts[0] + 1j * parts[1])
+    np.testing.assert_array_equal(read("h.wav"), [steady.real, steady.imag])
+    np.testing.assert_array_equal(np.fromfile("p.cf32", np.complex64), transient)
+
+
+@pytest.mark.parametrize("extension", ["flac", "ogg", "cs16"])
+def test_nothing_is_clipped(extension):
+    loud = np.sign(np.sin(np.arange(50_000) / 20))
+    soundfile.write("in.wav", np.stack([loud, loud], 1), RATE)
+    assert separate("in.wav --iq --harmonic float.wav").returncode == 0
+    assert np.abs(read("float.wav")).max() > 1.05
+
+    refused = separate(f"in.wav --iq --harmonic h.{extension} --percussive p.wav")
+    assert (refused.returncode, "would clip" in refused.stderr) == (1, True)
+    assert sorted(os.listdir()) == ["float.wav", "in.wav"]
+    gain = refused.stderr.split("--gain ")[1].split()[0]
+    assert separate(f"in.wav --iq --harmonic h.{extension} --gain {gain}").returncode == 0
+    if extension == "flac":
+        assert (
+            relative_error(read("h.flac"), read("float.wav") * 10 ** (float(gain) / 20))
+            < 1e-6
+        )
+        assert np.abs(read("h.flac")).max() > 0.98
+
+
+def damaged(path, change):
+    store(path, 200_000)
+    with open(path, "r+b") as file:
+        data = change(file.read())
+        file.seek(0)
+        file.write(data)
+        file.truncate()
+
+
+def with_a_hole(data):
+    return data[: len(data) // 2] + bytes(500) + data[len(data) // 2 + 500 :]
+
+
+@pytest.mark.parametrize(
+    ("path", "change", "cause"),
+    [
+        ("in.wav", lambda data: b"not sound" * 99, "Format not recognised"),
+        ("in.wav", lambda data: b"", "cannot decode 'in.wav'"),
+        ("in.flac", lambda data: data[:100_000], "damaged"),
+        ("in.flac", with_a_hole, "damaged"),
+        ("in.ogg", with_a_hole, "damaged"),
+        ("in.ogg", lambda data: data * 2, "several Ogg streams"),
+    ],
+)
+def test_an_undecodable_file_leaves_the_outputs_untouched(path, change, cause):
+    damaged(path, change)
+    earlier = store("h.wav")
+    result = separate(f"{path} --harmonic h.wav --percussive p.wav")
+    assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
+    assert sorted(os.listdir()) == ["h.wav", path]
+    np.testing.assert_array_equal(read("h.wav"), earlier)
+
+
+@pytest.mark.parametrize("path", ["in.wav", "in.ogg"])
+def test_a_file_that_is_cut_short_is_said_to_be(path):
+    damaged(path, lambda data: data[: len(data) * 3 // 4])
+    result = separate(f"{path} --harmonic h.wav")
+    assert (result.returncode, "cut short" in result.stderr) == (0, True), result.stderr
+    assert 100_000 < soundfile.info("h.wav").frames <= 150_000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("in.wav", 2, "no output is named"),
+        ("in.wav --harmonic h.wav --kernel 30", 2, "--kernel is 30, but an even"),
+        ("in.wav --harmonic h.wav --hop 2048", 2, "cannot be inverted"),
+        ("in.wav --harmonic h.mp4", 2, "does not say how to store"),
+        ("in.wav --harmonic h.cf32", 2, "one channel of IQ"),
+        ("in.wav --harmonic h.flac", 2, "cannot hold 9 channels"),
+        ("in.wav --harmonic h.wav --iq", 2, "--iq needs pairs"),
+        ("in.wav --harmonic h.wav --format cu8", 2, "--rate: 'h.wav' needs it"),
+        ("in.wav --harmonic h.wav --percussive ./h.wav", 2, "two parts would go"),
+        ("in.wav --harmonic h.wav --percussive ./in.wav", 2, "also the input"),
+        ("in.wav --harmonic absent/h.wav", 1, "cannot write 'absent/h.wav'"),
+        ("absent.wav --harmonic h.wav", 1, "No such file"),
+        (". --harmonic h.wav", 1, "is a folder"),
+    ],
+)
+def test_bad_arguments_write_nothing(arguments, status, cause):
+    signal = store("in.wav", 1000, 9)
+    result = separate(arguments)
+    assert (result.returncode, cause in result.stderr) == (status, True), result.stderr
+    assert os.listdir() == ["in.wav"]
+    np.testing.assert_array_equal(read("in.wav"), signal)
+
+
+@pytest.mark.parametrize("extension", ["wav", "flac", "ogg", "cf32"])
+def test_a_disk_that_fills_at_the_last_byte_leaves_nothing(extension):
+    store("in.wav", channels=2)
+    command = f"in.wav --iq --device cpu --harmonic h.{extension}"
+    assert separate(command).returncode == 0
+    room = os.path.getsize(f"h.{extension}") - 1
+    os.remove(f"h.{extension}")
+    result = separate(
+        command,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (result.returncode, "free some space" in result.stderr) == (1, True), (
+        result.stderr
+    )
+    assert os.listdir() == ["in.wav"]
+
+
+@pytest.mark.parametrize("number", [process_signals.SIGINT, process_signals.SIGTERM])
+def test_memory_stays_level_and_an_interruption_leaves_nothing(number, tmp_path, device):
+    with open("in.cs8", "wb") as hole:
+        hole.truncate(1 << 40)
+    process = subprocess.Popen(
+        ["gpudsp", "separate", "in.cs8", "--harmonic", "h.cs8", "--device", device]
+    )
+
+    def resident_after(written):
+        wait_until(
+            lambda: any(
+                path.stat().st_size > written for path in tmp_path.glob("*.partial")
+            )
+        )
+        with open(f"/proc/{process.pid}/statm") as usage:
+            return int(usage.read().split()[1]) * resource.getpagesize()
+
+    try:
+        early, late = resident_after(10_000_000), resident_after(60_000_000)
+    finally:
+        process.send_signal(number)
+    assert process.wait() == 128 + number
+    assert late - early < 20_000_000
+    assert os.listdir() == ["in.cs8"]
