@@ -76,7 +76,8 @@ def test_sound_files(path, count, channels, settings, any_device):
         margin=2,
         device=any_device,
     )
-    np.testing.assert_array_equal([read("h.wav"), read("p.wav")], expected)
+    decoders_differ = 1e-6 if path.endswith("ogg") else 0
+    assert relative_error([read("h.wav"), read("p.wav")], expected) <= decoders_differ
     assert relative_error(sum(map(read, ("h.wav", "p.wav", "r.wav"))), signal) < 1e-6
     assert soundfile.info("h.wav").samplerate == RATE
     assert sorted(os.listdir()) == sorted([path, "h.wav", "p.wav", "r.wav"])

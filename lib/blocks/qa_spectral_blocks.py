@@ -164,28 +164,7 @@ def test_a_full_scale_tone_is_normalized_to_0_db_and_silence_is_finite(
 
 @pytest.mark.parametrize(
     "length",
-    [
-        3,
-        5,
-        7,
-        9,
-        15,
-        17,
-        25,
-        31,
-        33,
-        63,
-        65,
-        99,
-        127,
-        129,
-        255,
-        257,
-        777,
-        1023,
-        2049,
-        4095,
-    ],
+    [*range(3, 19, 2), 25, 31, 33, 39, 41, 63, 65, 99, 127, 129, 255, 777, 1023, 4095],
 )
 @pytest.mark.parametrize(
     ("kind", "frames", "size"), [("float", 1100, 38), ("complex", 3, 1100)]

@@ -17,10 +17,7 @@ public:
         : stage_block("stft",
                       { owner,
                         { frames.sample_bytes() },
-                        { frame_output(owner,
-                                       level.output == stft_output::spectrum
-                                           ? frames.spectrum_bytes()
-                                           : frames.bins() * sizeof(float)) } },
+                        { frame_output(owner, frames.frame_bytes(level.output)) } },
                       frames,
                       level),
           d_hop(frames.hop),

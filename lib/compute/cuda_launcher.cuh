@@ -2,18 +2,19 @@
 #pragma once
 
 #include "compute/cuda_stream.h"
-#include "compute/lanes.h"
 #include "compute/memory.h"
+#include "compute/tile.h"
 
 #include <cub/device/device_scan.cuh>
 
 namespace gr::gpudsp {
 
 /// A group of more than a warp is a block of its own.
-__host__ __device__ constexpr int block_threads(int group)
-{
-    return group > lane_count ? group : team_block_threads;
-}
+template <int Group, class Step>
+constexpr int block_threads =
+    Group > lane_count                    ? Group
+    : std::is_base_of_v<uses_tiles, Step> ? tiled_teams* lane_count
+                                          : 256;
 
 /// Holding a kernel to 64 registers keeps enough warps resident to hide memory's latency.
 /// A step that needs more specialises this.
@@ -21,8 +22,9 @@ template <class Step>
 constexpr int resident_threads = 1024;
 
 template <int ThreadsPerIndex, class Step>
-__global__ void __launch_bounds__(block_threads(ThreadsPerIndex),
-                                  resident_threads<Step> / block_threads(ThreadsPerIndex))
+__global__ void __launch_bounds__((block_threads<ThreadsPerIndex, Step>),
+                                  resident_threads<Step> /
+                                      (block_threads<ThreadsPerIndex, Step>))
     run_step(const __grid_constant__ Step step, int64_t first, int64_t end)
 {
     const int64_t thread = int64_t{ blockIdx.x } * blockDim.x + threadIdx.x;
@@ -39,7 +41,7 @@ struct cuda_launcher {
     {
         if (first >= end)
             return;
-        constexpr int block = block_threads(Threads);
+        constexpr int block = block_threads<Threads, Step>;
         const auto grid = static_cast<unsigned>(ceil_div((end - first) * Threads, block));
         const active_stream active(queue);
         run_step<Threads><<<grid, block, 0, active>>>(step, first, end);

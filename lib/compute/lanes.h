@@ -20,9 +20,6 @@ GPUDSP_STEP bool has_lane(lane_mask mask, int lane) { return ((mask >> lane) & 1
 
 #ifdef __CUDACC__
 
-/// Threads in a CUDA block of teams.
-constexpr int team_block_threads = 256;
-
 __device__ inline int this_lane() { return static_cast<int>(threadIdx.x) % lane_count; }
 
 template <class T>

@@ -7,16 +7,25 @@
 
 namespace gr::gpudsp {
 
-// Makes a loop straight-line code, so that the arrays it indexes can live in registers.
+// A straight loop is unrolled, so that the arrays it indexes can live in registers. A
+// rolled one never is, so that a large body exists once.
 #ifdef __CUDACC__
 #define GPUDSP_STRAIGHT GPUDSP_UNROLL
+#define GPUDSP_ROLLED _Pragma("unroll 1")
 #else
-#define GPUDSP_STRAIGHT _Pragma("GCC unroll 32")
+#define GPUDSP_STRAIGHT _Pragma("GCC unroll 64")
+#define GPUDSP_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 /// A square of values that a team writes by rows and reads by columns, or the reverse.
 struct lane_tile {
-    float at[lane_count][lane_count + 1]; // the odd length spreads a column over banks
+    static constexpr int stride = lane_count + 1; ///< spreads a column over memory banks
+
+    int at[lane_count][stride];
+};
+
+/// Base of a step that declares GPUDSP_TEAM_TILES.
+struct uses_tiles {
 };
 
 #ifdef __CUDACC__
@@ -24,10 +33,13 @@ struct lane_tile {
 /// Loads that a lane should start before it uses the first, to hide memory's latency.
 constexpr int loads_in_flight = 8;
 
-/// Declares the team's own tile.
-#define GPUDSP_TEAM_TILE(name)                                                           \
-    __shared__ lane_tile name##_of_each_team[team_block_threads / lane_count];           \
-    lane_tile& name = name##_of_each_team[threadIdx.x / lane_count]
+/// Teams in a CUDA block of a step that uses tiles.
+constexpr int tiled_teams = 4;
+
+/// Declares an array of the team's own tiles.
+#define GPUDSP_TEAM_TILES(name, count)                                                   \
+    __shared__ lane_tile name##_of_each_team[tiled_teams][count];                        \
+    lane_tile* const name = name##_of_each_team[threadIdx.x / lane_count]
 
 /// Makes what each lane has written to a tile visible to the others.
 GPUDSP_STEP void meet_lanes() { __syncwarp(); }
@@ -68,7 +80,7 @@ GPUDSP_STEP void lanes_from_to(int first, int end, Action action)
 
 constexpr int loads_in_flight = 1;
 
-#define GPUDSP_TEAM_TILE(name) lane_tile name
+#define GPUDSP_TEAM_TILES(name, count) lane_tile name[count]
 
 inline void meet_lanes() {}
 
@@ -92,8 +104,8 @@ inline void share_out(int count, Action action)
 {
 #ifndef __clang__
 #pragma GCC ivdep
-#pragma GCC unroll 1
 #endif
+    GPUDSP_ROLLED
     for (int index = 0; index < count; ++index)
         action(index);
 }

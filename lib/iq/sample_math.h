@@ -11,6 +11,9 @@
 
 namespace gr::gpudsp {
 
+/// rint() for values within 2^22, in a form that any instruction set vectorises.
+inline float nearest_whole(float value) { return value + 0x1.8p23F - 0x1.8p23F; }
+
 template <class Part, int FullScale>
 struct scaled_parts {
     using part = Part;
@@ -25,7 +28,7 @@ struct scaled_parts {
     static Part from_float(float value)
     {
         if constexpr (std::is_integral_v<Part>)
-            value = lesser(std::rint(value * FullScale), FullScale - 1.0F);
+            value = lesser(nearest_whole(value * FullScale), FullScale - 1.0F);
         return static_cast<Part>(value);
     }
 };
@@ -42,7 +45,7 @@ struct offset_bytes {
 
     static part from_float(float value)
     {
-        return static_cast<part>(std::rint(value * 127.5F + 127.5F));
+        return static_cast<part>(nearest_whole(value * 127.5F + 127.5F));
     }
 };
 

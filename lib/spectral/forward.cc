@@ -92,7 +92,6 @@ void forward_stage::push(const void* items,
     const int64_t total = per_channel * d_channels;
     const frame_fft fft = d_framing.fft();
     const int64_t batch = d_stream.owner().frame_batch(fft);
-    const int bins = fft.bins();
 
     window_job job{};
     job.samples = d_history.extended_by(items, count);
@@ -110,28 +109,38 @@ void forward_stage::push(const void* items,
     job.floats = fft.floats();
     job.parts = d_framing.parts();
     job.padding = d_framing.padding;
-    cfloat* const spare = d_spectra.reserve(batch * bins);
 
     for (int64_t first = 0; first < total; first += batch) {
         job.first = first;
         job.count = static_cast<int>(std::min(batch, total - first));
-        const bool in_place = d_output == stft_output::spectrum && job.count == batch;
-        cfloat* const spectra = static_cast<cfloat*>(to[0]) +
-                                (d_output == stft_output::spectrum ? first * bins : 0);
-        with_loops<forward_loops>(d_stream, [&](auto loops) {
-            loops.window(d_stream, job);
-            d_stream.transform(fft, job.frames, in_place ? spectra : spare, job.count);
-            if (d_output != stft_output::spectrum)
-                loops.levels(d_stream, { spare, static_cast<float*>(to[0]) + first * bins,
-                                         job.count, bins, fft.real ? 0 : bins / 2, d_gain,
-                                         d_output });
-            else if (!in_place)
-                d_stream.copy(spectra, spare, job.count * d_framing.spectrum_bytes());
-        });
+        with_loops<forward_loops>(d_stream,
+                                  [&](auto loops) { loops.window(d_stream, job); });
+        transform(job.count,
+                  static_cast<char*>(to[0]) + first * d_framing.frame_bytes(d_output));
     }
 
     d_next_frame += per_channel;
     d_history.keep(job.samples, d_finished ? job.samples.end : first_needed());
+}
+
+void forward_stage::transform(int count, void* out)
+{
+    const frame_fft fft = d_framing.fft();
+    const int64_t batch = d_stream.owner().frame_batch(fft);
+    // The caller has no room for the rest of a batch.
+    const bool direct = d_output == stft_output::spectrum && count == batch;
+    auto* spectra =
+        direct ? static_cast<cfloat*>(out) : d_spectra.reserve(batch * fft.bins());
+    d_stream.transform(fft, d_frames.data(), spectra, count);
+    if (d_output != stft_output::spectrum) {
+        const level_job job{ spectra,    static_cast<float*>(out),    count,
+                             fft.bins(), fft.real ? 0 : fft.size / 2, d_gain,
+                             d_output };
+        with_loops<forward_loops>(d_stream,
+                                  [&](auto loops) { loops.levels(d_stream, job); });
+    } else if (!direct) {
+        d_stream.copy(out, spectra, count * d_framing.spectrum_bytes());
+    }
 }
 
 // The padding of the last frames is made from samples before their own start.

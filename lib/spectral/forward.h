@@ -33,6 +33,7 @@ private:
         return d_framing.centred && d_framing.padding == edge_mode::steady;
     }
     int64_t first_needed() const;
+    void transform(int count, void* out);
     int64_t frames_ready(int64_t length, bool last) const;
 
     stream& d_stream;

@@ -34,6 +34,11 @@ struct framing {
     int parts() const { return real ? 1 : 2; }
     std::size_t sample_bytes() const { return parts() * sizeof(float); }
     std::size_t spectrum_bytes() const { return bins() * sizeof(cfloat); }
+    std::size_t frame_bytes(stft_output output) const
+    {
+        return output == stft_output::spectrum ? spectrum_bytes()
+                                               : bins() * sizeof(float);
+    }
 
     int64_t frames_in(int64_t length) const;
 

@@ -119,8 +119,8 @@ void mask_stage::push(const void* items,
         point(job.medians[1], to[mask_output::frequency_median]);
         with_loops<mask_loops>(d_stream, [&](auto loops) {
             loops.spread_magnitudes(d_stream, job);
-            d_along_frequency.run();
-            d_along_time.run();
+            d_along_frequency.find_long_ones();
+            d_along_time.find_long_ones();
             loops.apply(d_stream, job);
         });
     }

@@ -5,6 +5,7 @@
 #include "compute/tile.h"
 #include "spectral/edges.h"
 #include "spectral/mask.h"
+#include "spectral/median_tiles.h"
 
 namespace gr::gpudsp {
 
@@ -48,7 +49,7 @@ struct tile_place {
 };
 
 /// Lays the magnitudes out for both medians, with what lies past each edge.
-struct spread_step {
+struct spread_step : uses_tiles {
     mask_job job;
     int margin_rows;
     int margin_columns;
@@ -70,14 +71,16 @@ struct spread_step {
                     values[i] = read_only(rows[i] + bin_of(lane));
                 GPUDSP_STRAIGHT
                 for (int i = 0; i < loads_in_flight; ++i)
-                    tile.at[lesser(first + i, to - 1)][lane] = magnitude_of(values[i]);
+                    tile.at[lesser(first + i, to - 1)][lane] =
+                        same_bits<int>(magnitude_of(values[i]));
             });
         }
     }
 
     GPUDSP_STEP void operator()(int64_t index) const
     {
-        GPUDSP_TEAM_TILE(tile);
+        GPUDSP_TEAM_TILES(tiles, 1);
+        lane_tile& tile = tiles[0];
         const tile_place place(job, index, margin_rows, margin_columns);
         const bool for_time = place.bin >= 0 && place.bin < job.bins;
         const bool for_frequency = place.frame >= 0 && place.frame < job.count;
@@ -103,8 +106,7 @@ struct spread_step {
             int* out =
                 job.along_time.in_row(place.time_strip, place.frame + frames_past + from);
             for (int row = from; row < to; ++row, out += lane_count)
-                lanes_apart(
-                    [&](int lane) { out[lane] = same_bits<int>(tile.at[row][lane]); });
+                lanes_apart([&](int lane) { out[lane] = tile.at[row][lane]; });
         }
         if (for_frequency) {
             const int first = greater(0, -bins_past - place.bin);
@@ -112,8 +114,7 @@ struct spread_step {
             int* out = job.along_frequency.in_row(place.frequency_strip,
                                                   place.bin + bins_past + first);
             for (int column = first; column < end; ++column, out += lane_count)
-                lanes_apart(
-                    [&](int lane) { out[lane] = same_bits<int>(tile.at[lane][column]); });
+                lanes_apart([&](int lane) { out[lane] = tile.at[lane][column]; });
         }
     }
 };
@@ -136,16 +137,16 @@ GPUDSP_STEP float mask_of(float own, float other, float power, float where_both_
     }
 }
 
-template <mask_shape Shape>
-struct apply_step {
+struct apply_step : uses_tiles {
     mask_job job;
 
     /// One row of a tile.
+    template <mask_shape Shape>
     GPUDSP_STEP void write_row(int64_t at,
                                int width,
                                const lanes<cfloat>& spectrum,
                                const lanes<float>& steady,
-                               const float* sudden) const
+                               const lanes<float>& sudden) const
     {
         const mask_rule rule = job.rule;
         const bool no_margins = rule.harmonic_margin == 1 && rule.percussive_margin == 1;
@@ -187,37 +188,20 @@ struct apply_step {
                           [&](int lane) { job.medians[1][at + lane] = sudden[lane]; });
     }
 
-    GPUDSP_STEP void operator()(int64_t index) const
+    template <mask_shape Shape>
+    GPUDSP_STEP void write_rows(const tile_place& place,
+                                int width,
+                                int height,
+                                const lane_tile* medians) const
     {
-        GPUDSP_TEAM_TILE(tile);
-        const tile_place place(job, index);
-        const int width = lesser(lane_count, job.bins - place.bin);
-        const int height = lesser(lane_count, job.count - place.frame);
-
-        const int* sudden = job.along_frequency.out_row(place.frequency_strip, place.bin);
-        GPUDSP_UNROLL
-        for (int column = 0; column < lane_count; ++column)
-            lanes_apart(
-                [&, from = sudden + lesser(column, width - 1) * lane_count](int lane) {
-                    tile.at[lane][column] = same_bits<float>(read_only(from + lane));
-                });
-        meet_lanes();
-
         const auto spectra = place.spectra(job, 0, height);
-        const int* medians = job.along_time.out_row(place.time_strip, place.frame);
         const int64_t corner = place.channel * job.out_stride +
                                int64_t{ place.frame } * job.bins + place.bin;
         for (int first = 0; first < height; first += loads_in_flight) {
             lanes<cfloat> spectrum[loads_in_flight];
-            lanes<float> steady[loads_in_flight];
             GPUDSP_STRAIGHT
             for (int i = 0; i < loads_in_flight; ++i) {
-                const int row = lesser(first + i, height - 1);
-                const cfloat* from = spectra.of(row) + place.bin;
-                lanes_apart([&](int lane) {
-                    steady[i][lane] =
-                        same_bits<float>(read_only(medians + row * lane_count + lane));
-                });
+                const cfloat* from = spectra.of(first + i) + place.bin;
                 if (job.gives_masks)
                     lanes_apart([&](int lane) { write(&spectrum[i][lane], { 1, 0 }); });
                 else
@@ -226,11 +210,44 @@ struct apply_step {
                     });
             }
             GPUDSP_STRAIGHT
-            for (int i = 0; i < loads_in_flight; ++i)
-                if (first + i < height)
-                    write_row(corner + int64_t{ first + i } * job.bins, width,
-                              spectrum[i], steady[i], tile.at[first + i]);
+            for (int i = 0; i < loads_in_flight; ++i) {
+                const int row = first + i;
+                if (row < height)
+                    write_row<Shape>(
+                        corner + int64_t{ row } * job.bins, width, spectrum[i],
+                        per_lane([&](int lane) {
+                            return same_bits<float>(medians[0].at[row][lane]);
+                        }),
+                        per_lane([&](int lane) {
+                            return same_bits<float>(medians[1].at[lane][row]);
+                        }));
+            }
         }
+    }
+
+    GPUDSP_STEP void operator()(int64_t index) const
+    {
+        GPUDSP_TEAM_TILES(medians, 2);
+        const tile_place place(job, index);
+        const int width = lesser(lane_count, job.bins - place.bin);
+        const int height = lesser(lane_count, job.count - place.frame);
+
+        GPUDSP_ROLLED
+        for (int axis = 0; axis < 2; ++axis) {
+            const bool in_time = axis == 0;
+            median::fill_tile(in_time ? job.along_time : job.along_frequency,
+                              in_time ? place.time_strip : place.frequency_strip,
+                              in_time ? place.frame : place.bin, in_time ? height : width,
+                              medians[axis]);
+        }
+        meet_lanes();
+
+        if (job.rule.power == 2)
+            write_rows<mask_shape::square>(place, width, height, medians);
+        else if (job.rule.power > FLT_MAX)
+            write_rows<mask_shape::hard>(place, width, height, medians);
+        else
+            write_rows<mask_shape::any_power>(place, width, height, medians);
     }
 };
 
@@ -242,19 +259,14 @@ void mask_loops<Backend>::spread_magnitudes(stream& queue, const mask_job& job)
         static_cast<int>(ceil_div(job.along_frequency.length / 2, lane_count));
     const int64_t tiles = int64_t{ job.channels } * (job.frame_tiles + 2 * rows) *
                           (job.bin_tiles + 2 * columns);
-    Backend::teams(queue, 0, tiles, spread_step{ job, rows, columns });
+    Backend::teams(queue, 0, tiles, spread_step{ {}, job, rows, columns });
 }
 
 template <class Backend>
 void mask_loops<Backend>::apply(stream& queue, const mask_job& job)
 {
     const int64_t tiles = int64_t{ job.channels } * job.frame_tiles * job.bin_tiles;
-    if (job.rule.power == 2)
-        Backend::teams(queue, 0, tiles, apply_step<mask_shape::square>{ job });
-    else if (std::isinf(job.rule.power))
-        Backend::teams(queue, 0, tiles, apply_step<mask_shape::hard>{ job });
-    else
-        Backend::teams(queue, 0, tiles, apply_step<mask_shape::any_power>{ job });
+    Backend::teams(queue, 0, tiles, apply_step{ {}, job });
 }
 
 } // namespace gr::gpudsp

@@ -19,6 +19,9 @@ struct median_job {
     int out_rows;
     int64_t strips;
 
+    /// Whether the medians are found ahead, and have an output in memory.
+    GPUDSP_HD bool is_long() const { return group > lane_count; }
+
     GPUDSP_HD int* in_row(int64_t strip, int row) const
     {
         return in + (strip * in_rows + row) * lane_count;
@@ -40,9 +43,9 @@ public:
     /// A multiple of this many rows wastes no work.
     int group() const { return d_group; }
 
-    /// Makes room for `rows` outputs in each strip. Fill the input, and then run().
+    /// Makes room for `rows` outputs in each strip. Fill the input before the next.
     const median_job& prepare(int64_t strips, int rows);
-    void run();
+    void find_long_ones();
 
 private:
     stream& d_stream;

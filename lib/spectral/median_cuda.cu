@@ -4,9 +4,7 @@
 
 namespace gr::gpudsp {
 
-// These keep about a hundred values in registers.
-template <>
-constexpr int resident_threads<median::short_step<32>> = 512;
+// It keeps about a hundred values in registers.
 template <>
 constexpr int resident_threads<median::long_step> = 512;
 

@@ -24,8 +24,7 @@ GPUDSP_STEP void order(key& low, key& high)
     low = least;
 }
 
-/// Calls `compare` with the pairs of Batcher's odd-even merge sort. `count` is a power of
-/// two.
+/// Calls `compare` with the pairs of Batcher's odd-even merge sort.
 template <class Compare>
 GPUDSP_STEP constexpr void each_sorting_pair(int count, Compare&& compare)
 {
@@ -39,8 +38,10 @@ GPUDSP_STEP constexpr void each_sorting_pair(int count, Compare&& compare)
 }
 
 struct pair_list {
-    int low[6 * lane_count] = {};
-    int high[6 * lane_count] = {};
+    static constexpr int most = 400;
+
+    int low[most] = {};
+    int high[most] = {};
     int count = 0;
 
     GPUDSP_STEP constexpr void operator()(int first, int second)
@@ -112,9 +113,9 @@ GPUDSP_STEP void narrow(const key* candidates, const key* more, key* middle)
     sort_bitonic<Size>(middle);
 }
 
-/// Writes Size medians, lane_count apart. `before` and `after` are the Size - 1 values on
+/// Writes Size medians, Stride apart. `before` and `after` are the Size - 1 values on
 /// either side of the core.
-template <int Size>
+template <int Size, int Stride>
 GPUDSP_STEP void resolve(const key* candidates,
                          [[maybe_unused]] const key* before,
                          [[maybe_unused]] const key* after,
@@ -126,9 +127,10 @@ GPUDSP_STEP void resolve(const key* candidates,
         constexpr int half = Size / 2;
         key middle[half];
         narrow<half>(candidates, before + half - 1, middle);
-        resolve<half>(middle, before, after, medians);
+        resolve<half, Stride>(middle, before, after, medians);
         narrow<half>(candidates, after, middle);
-        resolve<half>(middle, before + half, after + half, medians + half * lane_count);
+        resolve<half, Stride>(middle, before + half, after + half,
+                              medians + half * Stride);
     }
 }
 

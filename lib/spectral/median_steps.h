@@ -1,32 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Each team finds one group of medians in each column of a strip; see median_network.h.
+// Long medians. Each team finds one group in each column of a strip.
 
-#include "spectral/median.h"
-#include "spectral/median_network.h"
+#include "spectral/median_tiles.h"
 
 namespace gr::gpudsp {
 namespace median {
-
-template <int Size>
-GPUDSP_STEP void read_input(key* values, const key* rows)
-{
-    GPUDSP_STRAIGHT
-    for (int i = 0; i < Size; ++i)
-        values[i] = read_only(rows + i * lane_count);
-}
-
-/// From the candidates of the Size windows that start at `in`.
-template <int Size>
-GPUDSP_STEP void finish(const key* candidates, const key* in, int length, key* out)
-{
-    key before[Size - 1];
-    key after[Size - 1];
-    read_input<Size - 1>(before, in);
-    read_input<Size - 1>(after, in + length * lane_count);
-    resolve<Size>(candidates, before, after, out);
-}
 
 /// A team's place.
 struct group_rows {
@@ -40,25 +20,6 @@ struct group_rows {
         const int first = static_cast<int>(index - strip * groups) * job.group;
         in = job.in_row(strip, first);
         out = job.out_row(strip, first);
-    }
-};
-
-/// For a group that fits in registers.
-template <int Size>
-struct short_step {
-    median_job job;
-
-    GPUDSP_STEP void operator()(int64_t index) const
-    {
-        const group_rows rows(job, index);
-        const int length = job.length;
-        lanes_apart([&](int lane) {
-            key core[Size];
-            read_input<Size>(core, rows.in + (Size - 1) * lane_count + lane);
-            pad<Size>(core, length - Size + 1);
-            sort<Size>(core);
-            finish<Size>(core, rows.in + lane, length, rows.out + lane);
-        });
     }
 };
 
@@ -89,7 +50,7 @@ struct scratch_rows {
     }
 };
 
-/// For a larger group. The same networks run on blocks in memory, until the candidates
+/// The networks of median_network.h run on blocks in memory, until the candidates
 /// are few enough for registers.
 struct long_step {
     static constexpr int block = 32;
@@ -196,8 +157,8 @@ struct long_step {
                 wider.load<block>(candidates, lane);
                 (wider + block).load<block>(candidates + block, lane);
                 narrow<block>(candidates, more, middle);
-                finish<block>(middle, rows.in + first * lane_count + lane, length,
-                              rows.out + first * lane_count + lane);
+                finish<block, lane_count>(middle, rows.in + first * lane_count + lane,
+                                          length, rows.out + first * lane_count + lane);
             });
         }
     }
@@ -208,21 +169,8 @@ struct long_step {
 template <class Backend>
 void median_loops<Backend>::filter(stream& queue, const median_job& job)
 {
-    const auto launch = [&](const auto& step) {
-        Backend::teams(queue, 0, job.strips * (job.out_rows / job.group), step);
-    };
-    switch (job.group) {
-    case 4:
-        return launch(median::short_step<4>{ job });
-    case 8:
-        return launch(median::short_step<8>{ job });
-    case 16:
-        return launch(median::short_step<16>{ job });
-    case 32:
-        return launch(median::short_step<32>{ job });
-    default:
-        return launch(median::long_step{ job });
-    }
+    Backend::teams(queue, 0, job.strips * (job.out_rows / job.group),
+                   median::long_step{ job });
 }
 
 } // namespace gr::gpudsp

@@ -7,6 +7,10 @@
 
 namespace gr::gpudsp {
 
+// Shared memory holds no more.
+template <>
+constexpr int resident_threads<apply_step> = 768;
+
 template struct continuation_loops<on_cuda>;
 template struct forward_loops<on_cuda>;
 template struct inverse_loops<on_cuda>;
