@@ -65,7 +65,8 @@ def test_music_matches_librosa(name, recordings, librosa_results, device):
 def test_sound_files(path, count, channels, settings, any_device):
     signal = store(path, count, channels, **settings)
     result = separate(
-        f"{path} --harmonic h.wav --percussive p.wav --residual r.wav --fft-size 512 --hop 100 --kernel 17,9 --margin 2 --device {any_device}"
+        f"{path} --harmonic h.wav --percussive p.wav --residual r.wav "
+        f"--fft-size 512 --hop 100 --kernel 17,9 --margin 2 --device {any_device}"
     )
     assert result.returncode == 0, result.stderr
     expected = arrays.hpss(
@@ -100,7 +101,8 @@ def test_iq_files(name, device):
     stored = signals.encode(random_signal("complex", 300_000) / 8, name)
     stored.tofile("in.bin")
     result = separate(
-        f"in.bin --format {name} --harmonic h.cf32 --percussive p.{name} --device {device}"
+        f"in.bin --format {name} --harmonic h.cf32 --percussive p.{name} "
+        f"--device {device}"
     )
     assert result.returncode == 0, result.stderr
     steady, transient = arrays.hpss(signals.decode(stored, name), device=device)

@@ -84,7 +84,7 @@ def test_each_of_gnu_radios_windows_is_used_in_periodic_form(name, device):
     ("window", "hop"), [("hann", 128), ("hann", 200), ("boxcar", 256)]
 )
 def test_a_long_hop_loses_no_sample_at_the_end(window, hop, device):
-    """librosa's frames alone would leave the last ones out, or under the window's tail."""
+    """librosa's frames would leave the last ones out, or under the window's tail."""
     for count in range(10 * hop, 11 * hop, 3):
         signal = random_signal("float", count)
         parts = arrays.hpss(

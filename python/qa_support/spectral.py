@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The STFT, the medians and the masks in plain double-precision NumPy. Frames are rows."""
+"""The STFT, medians and masks in plain double-precision NumPy. Frames are rows."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

@@ -81,7 +81,7 @@ def istft(
     size = bins if two_sided else 2 * (bins - 1)
     if n_fft is not None and n_fft != size:
         raise ParameterError(
-            f"n_fft is {n_fft}, but stft_matrix has {bins} bins; give the STFT's own n_fft"
+            f"n_fft is {n_fft}, but stft_matrix has {bins} bins; give the STFT's own"
         )
     usual = _COMPLEX_OF[name] if two_sided else _REAL_OF[_COMPLEX_OF[name]]
     wanted = _result_type(dtype, usual, _COMPLEX if two_sided else _REAL)

@@ -20,8 +20,8 @@ from .messages import say
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="gpudsp",
-        description="Pulse descriptor words (PDWs) from raw IQ, and a signal's steady and "
-        "transient parts.",
+        description="Pulse descriptor words (PDWs) from raw IQ, and a signal's steady "
+        "and transient parts.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in (pdw, separate, devices, bench):

@@ -26,7 +26,7 @@ def add_to(commands: Any) -> None:
         "separate",
         help="split a recording into steady and transient parts",
         description="Split a recording into steady and transient parts. Name a file for "
-        "one part or more: .wav, .flac or .ogg, or for IQ .cf32 or another sample format.",
+        "one part or more: .wav, .flac or .ogg, or for IQ .cf32 or another IQ format.",
     )
     parser.add_argument("file", metavar="FILE", help="WAV, FLAC, Ogg or raw IQ")
     for part, meaning in _PARTS.items():
@@ -52,9 +52,7 @@ def run(given: argparse.Namespace) -> int:
         say(f"warning: {job.warning()}")
     with progress_bar(job.length(), shown=sys.stderr.isatty()) as bar:
         samples = job.run(lambda done: bar.update(done - bar.n))
+    seconds = time.perf_counter() - began
     channels = "" if job.channels() == 1 else f"{job.channels()} channels of "
-    say(
-        f"separated {channels}{samples} samples; took {time.perf_counter() - began:.2f} s "
-        f"on {job.device()}"
-    )
+    say(f"separated {channels}{samples} samples; took {seconds:.2f} s on {job.device()}")
     return 0
