@@ -69,7 +69,10 @@ GPUDSP_STEP void sort_by([[maybe_unused]] key* values,
                          std::integer_sequence<int, Pair...>)
 {
     [[maybe_unused]] constexpr pair_list pairs = sorting_pairs(Size);
-    (order_at<pairs.low[Pair], pairs.high[Pair]>(values), ...);
+    // A list and not a fold, which clang limits to 256 terms.
+    [[maybe_unused]] const int in_order[] = {
+        0, (order_at<pairs.low[Pair], pairs.high[Pair]>(values), 0)...
+    };
 }
 
 template <int Size>
