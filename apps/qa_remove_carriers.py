@@ -11,17 +11,17 @@ from qa_support.spectral import under_carriers
 
 
 @pytest.mark.parametrize(
-    ("seed", "train", "name"),
+    ("seed", "scene", "name"),
     [
-        (0, None, "cf32"),
-        (1, None, "cs16"),
-        (2, 20, "cf32"),
-        (3, 100, "cf32"),
-        (4, 2000, "cf32"),
+        (0, {}, "cf32"),
+        (1, {}, "cs16"),
+        *((width, {"train": width}, "cf32") for width in (20, 100, 2000)),
+        *((5, {"spacing": gap}, "cf32") for gap in (0.0005, 0.002, 0.005, 0.006, 0.01)),
+        (6, {"above_db": 54}, "cf32"),
     ],
 )
-def test_pulses_come_out_true(seed, train, name, tmp_path, device):
-    signal, starts = under_carriers(1_500_000, seed, train)
+def test_pulses_come_out_true(seed, scene, name, tmp_path, device):
+    signal, starts = under_carriers(1_500_000, seed, **scene)
     path, headroom = tmp_path / f"scene.{name}", np.float32(0.25)
     signals.encode(signal * headroom, name).tofile(path)
     result = run(

@@ -159,6 +159,9 @@ def with_a_hole(data):
         ("in.wav", lambda data: b"not sound" * 99, "Format not recognised"),
         ("in.wav", lambda data: b"", "cannot decode 'in.wav'"),
         ("in.flac", lambda data: data[:100_000], "damaged"),
+        ("in.wav", lambda data: data[:40] + bytes(4) + data[44:], "400000 more follow"),
+        ("in.wav", lambda data: data[:42] + bytes(2) + data[44:], "more follow"),
+        ("in.wav", lambda data: data + data[36:], "several data chunks"),
         ("in.flac", with_a_hole, "damaged"),
         ("in.ogg", with_a_hole, "damaged"),
         ("in.ogg", lambda data: data * 2, "several Ogg streams"),
@@ -173,12 +176,46 @@ def test_an_undecodable_file_leaves_the_outputs_untouched(path, change, cause):
     np.testing.assert_array_equal(read("h.wav"), earlier)
 
 
-@pytest.mark.parametrize("path", ["in.wav", "in.ogg"])
-def test_a_file_that_is_cut_short_is_said_to_be(path):
-    damaged(path, lambda data: data[: len(data) * 3 // 4])
+def test_raw_samples_are_not_taken_for_mpeg(recordings):
+    os.symlink(recordings / "sigmf_logo.sigmf-data", "in.iq")
+    result = separate("in.iq --harmonic h.wav")
+    assert (result.returncode, "cannot decode" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "change"),
+    [
+        ("in.flac", lambda data: data + b"TAG" + bytes(125)),
+        ("in.wav", lambda data: data + b"TAG" + bytes(125)),
+        ("in.wav", lambda data: data + b"LIST\xe9\3\0\0INFO" + bytes(998)),
+        ("in.wav", lambda data: data[:40] + b"\xff" * 4 + data[44:]),
+    ],
+)
+def test_tags_and_unknown_lengths_change_nothing(path, change):
+    expected = arrays.harmonic(store(path, 200_000))
+    damaged(path, change)
+    result = separate(f"{path} --harmonic h.wav")
+    assert (result.returncode, "warning" in result.stderr) == (0, False), result.stderr
+    np.testing.assert_array_equal(read("h.wav"), expected)
+
+
+def test_surround_channels_keep_their_speakers():
+    front_left, centre, front_right, back_left, back_right, low = store("in.ogg", 9000, 6)
+    assert separate("in.ogg --harmonic h.wav").returncode == 0
+    in_wav_order = [front_left, front_right, centre, low, back_left, back_right]
+    assert relative_error(read("h.wav"), arrays.harmonic(in_wav_order)) < 1e-5
+    assert separate("in.ogg --harmonic h.ogg").returncode == 0
+    assert relative_error(read("h.ogg")[:5], arrays.harmonic(read("in.ogg"))[:5]) < 0.3
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"), [("in.wav", 0.75), ("in.wav", 0.99995), ("in.ogg", 0.75)]
+)
+def test_a_file_that_is_cut_short_is_said_to_be(path, kept):
+    damaged(path, lambda data: data[: int(len(data) * kept)])
     result = separate(f"{path} --harmonic h.wav")
     assert (result.returncode, "cut short" in result.stderr) == (0, True), result.stderr
-    assert 100_000 < soundfile.info("h.wav").frames <= 150_000
+    assert 100_000 < soundfile.info("h.wav").frames <= 200_000 * kept
 
 
 @pytest.mark.parametrize(
@@ -190,6 +227,7 @@ def test_a_file_that_is_cut_short_is_said_to_be(path):
         ("in.wav --harmonic h.mp4", 2, "does not say how to store"),
         ("in.wav --harmonic h.cf32", 2, "one channel of IQ"),
         ("in.wav --harmonic h.flac", 2, "cannot hold 9 channels"),
+        ("in.wav --harmonic h.ogg --rate 250k", 2, "cannot hold 9 channels at 250000"),
         ("in.wav --harmonic h.wav --iq", 2, "--iq needs pairs"),
         ("in.wav --harmonic h.wav --format cu8", 2, "--rate: 'h.wav' needs it"),
         ("in.wav --harmonic h.wav --percussive ./h.wav", 2, "two parts would go"),

@@ -4,6 +4,7 @@
 add_library(gpudsp-objects OBJECT
     blocks/block.cc
     blocks/block_runtime.cc
+    blocks/deadlock.cc
     blocks/device_ring.cc
     blocks/discard.cc
     blocks/failure.cc
@@ -39,6 +40,7 @@ add_library(gpudsp-objects OBJECT
     io/recording_reader.cc
     io/recording_writer.cc
     io/sound_file.cc
+    io/sound_structure.cc
     iq/converter.cc
     iq/converter_cpu.cc
     iq/host_reader.cc

@@ -58,8 +58,14 @@ def test_results_have_the_inputs_precision(device):
 def test_the_inverse_tells_one_sided_spectra_from_two_sided(size, kind, device):
     signal = random_signal(kind, 1600)
     spectra = arrays.stft(signal, n_fft=size, device=device)
-    for hint in ({}, {"n_fft": size}, {"dtype": signal.dtype}):
+    for hint in [{"n_fft": size}, {"dtype": signal.dtype}] + [{}] * (kind == "float"):
         assert relative_error(arrays.istft(spectra, device=device, **hint), signal) < 1e-6
+
+
+def test_the_inverse_does_not_guess():
+    spectra = arrays.stft(random_signal("float", 1600), n_fft=510)
+    with pytest.raises(gpudsp.ParameterError, match=r"n_fft=256 .* or n_fft=510"):
+        arrays.istft(1j * spectra)
 
 
 def test_out_and_length(device):

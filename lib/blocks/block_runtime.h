@@ -36,6 +36,7 @@ class block_runtime
 public:
     block_runtime(block& owner, const block_layout& layout, gr::logger_ptr log);
 
+    block& owner() const { return d_owner; }
     stream& queue() const { return *d_stream; }
     input_port& input(int index) { return d_inputs[index]; }
     output_port& output(int index) { return d_outputs[index]; }

@@ -2,6 +2,7 @@
 """stft, median_mask, istft and separator in flowgraphs."""
 
 import itertools
+import time
 
 import numpy as np
 import pmt
@@ -373,6 +374,77 @@ def test_mismatched_settings_fail_before_any_output(
     with pytest.raises(gpudsp.ParameterError, match=cause):
         gpudsp.run(connected(*chain, sink))
     assert sink.count() == 0
+
+
+def test_an_inverse_that_joins_a_running_stream_is_checked_too(any_device):
+    forward, first = gpudsp.stft(fft_size=64, device=any_device), blocks.null_sink(8 * 64)
+    top_block = connected(blocks.null_source(8), forward, first)
+    top_block.start()
+    wait_until(lambda: first.nitems_read(0) > 0)
+    inverse = gpudsp.istft(fft_size=64, hop=8, device=any_device)
+    top_block.lock()
+    top_block.connect(forward, inverse, blocks.null_sink(8))
+    top_block.unlock()
+    top_block.wait()
+    assert "its stft has hop 16" in str(inverse.error())
+
+
+@each_form
+@pytest.mark.parametrize("room", [None, 3 * 9728])
+def test_a_part_that_rejoins_its_input_never_hangs(room, form, tmp_path, any_device):
+    """The other branch has to hold the look-ahead, and a stock buffer does not."""
+    signal, sink = random_signal("complex", 100_000), Capture(tmp_path, np.complex64)
+    source, copy, difference = (
+        stock_source(tmp_path, signal),
+        blocks.copy(8),
+        blocks.sub_cc(),
+    )
+    top_block, _ = separating(form, source, (difference, 1), device=any_device)
+    if room is None:
+        top_block.connect(source, difference, sink)
+        with pytest.raises(gpudsp.ParameterError, match=r"stuck: file_source\d+ feeds"):
+            gpudsp.run(top_block)
+        return
+    copy.set_min_output_buffer(room)
+    top_block.connect(source, copy, difference, sink)
+    gpudsp.run(top_block)
+    assert (
+        relative_error(sink.data(), arrays.percussive(signal, device=any_device)) < 1e-5
+    )
+
+
+def test_a_source_that_pauses_is_not_taken_for_that(tmp_path):
+    sink, difference = Capture(tmp_path, np.complex64), blocks.sub_cc()
+    with live_source(8) as (source, feed):
+        top_block, [block] = separating(
+            "separator", source, (difference, 1), fft_size=1600
+        )
+        top_block.connect(source, difference, sink)
+        top_block.start()
+        feed(random_signal("complex", 20_000))
+        time.sleep(3)
+    top_block.wait()
+    assert (block.error(), sink.count()) == (None, 20_000)
+
+
+def test_a_reader_that_pauses_is_not_taken_for_that(tmp_path):
+    class Pausing(gr.sync_block):
+        def __init__(self):
+            super().__init__("pausing", [np.complex64] * 2, [])
+            self.taken = 0
+
+        def work(self, inputs, _outputs):
+            time.sleep(3 if self.taken == 0 else 0)
+            self.taken += len(inputs[0])
+            return len(inputs[0])
+
+    source, join = stock_source(tmp_path, random_signal("complex", 100_000)), Pausing()
+    top_block, _ = separating(
+        "three blocks", source, (join, 1), fft_size=64, device="cpu"
+    )
+    top_block.connect(source, join)
+    gpudsp.run(top_block)
+    assert join.taken == 100_000
 
 
 def test_frames_without_tags_are_inverted_as_librosa_would(tmp_path, device):

@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/stage_pump.h"
 
+#include "blocks/deadlock.h"
+
+#include <gnuradio/gpudsp/errors.h>
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <climits>
 
@@ -23,6 +29,7 @@ void stage_pump::begin_stream()
 void stage_pump::meet_neighbours()
 {
     d_runtime.input(0).gather_stock_calls();
+    d_stuck_since.reset();
     d_wanted.clear();
     for (int port = 0; d_runtime.has_output(port); ++port)
         if (d_runtime.output(port).is_wanted())
@@ -36,8 +43,12 @@ block::progress stage_pump::step()
     int64_t room = INT_MAX;
     for (const int port : d_wanted)
         room = std::min(room, d_runtime.output(port).room());
-    if (d_sent == d_made)
-        return push(room) ? block::progress::made : block::progress::waiting;
+    if (d_sent == d_made) {
+        if (!push(room))
+            return starve();
+        d_stuck_since.reset();
+        return block::progress::made;
+    }
 
     const int64_t count = std::min(room, d_made - d_sent);
     for (const int port : d_filled) {
@@ -49,6 +60,29 @@ block::progress stage_pump::step()
     }
     send(count);
     return block::progress::made;
+}
+
+block::progress stage_pump::starve()
+{
+    constexpr std::chrono::seconds patience(2);
+    const auto now = staging::clock::now();
+    if (now < d_next_look)
+        return block::progress::waiting;
+    d_next_look = now + std::chrono::milliseconds(200);
+    const auto fork = find_full_fork(d_runtime.owner());
+    if (!fork)
+        d_stuck_since.reset();
+    else if (!d_stuck_since)
+        d_stuck_since = now;
+    else if (now - *d_stuck_since > patience)
+        throw parameter_error(fmt::format("the flowgraph is stuck: {0} feeds a block "
+                                          "both through {1} and round it, and its "
+                                          "buffer is shorter than the look-ahead, "
+                                          "fft_size + kernel / 2 * hop samples. Set "
+                                          "min_output_buffer on {0} to three times that, "
+                                          "or on a Copy block in the other branch",
+                                          fork->alias(), d_runtime.owner().name()));
+    return block::progress::waiting;
 }
 
 bool stage_pump::push(int64_t room)

@@ -30,6 +30,8 @@ public:
     void cut_at(int64_t length) { d_made = std::clamp(length, d_sent, d_made); }
 
 private:
+    /// Throws if the input can never come.
+    block::progress starve();
     bool push(int64_t room);
     void send(int64_t count);
 
@@ -41,6 +43,8 @@ private:
     int64_t d_taken = 0;
     int64_t d_made = 0;
     int64_t d_sent = 0;
+    staging::clock::time_point d_next_look;
+    std::optional<staging::clock::time_point> d_stuck_since;
 
     std::vector<int> d_filled; ///< the outputs that the latest push wrote
 

@@ -26,9 +26,11 @@ public:
     }
 
 private:
-    void begin_stream() override
+    // Again after unlock(), since the blocks that follow may be new.
+    void meet_neighbours() override
     {
-        stage_block::begin_stream();
+        stage_block::meet_neighbours();
+        d_settings.offset = d_pump.made();
         d_announced = false;
     }
 

@@ -53,8 +53,8 @@ GPUDSP_STEP lane_mask lanes_where(Test test)
     return __ballot_sync(all_lanes, test(this_lane()));
 }
 
-template <class Combine>
-GPUDSP_STEP float fold_lanes(lanes<float> values, Combine combine)
+template <class T, class Combine>
+GPUDSP_STEP T fold_lanes(lanes<T> values, Combine combine)
 {
     GPUDSP_UNROLL
     for (int step = lane_count / 2; step > 0; step /= 2)
@@ -126,8 +126,8 @@ inline lane_mask lanes_where(Test test)
     return mask;
 }
 
-template <int Step = lane_count / 2, class Combine>
-inline float fold_lanes(lanes<float> values, Combine combine)
+template <int Step = lane_count / 2, class T, class Combine>
+inline T fold_lanes(lanes<T> values, Combine combine)
 {
     for (int lane = 0; lane < Step; ++lane)
         values[lane] = combine(values[lane], values[lane + Step]);

@@ -1,28 +1,65 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "io/sound_file.h"
 
+#include "io/sound_structure.h"
+
 #include <gnuradio/gpudsp/errors.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
-#include <string_view>
 
 namespace gr::gpudsp {
+namespace {
+
+int container_of(const SF_INFO& info) { return info.format & SF_FORMAT_TYPEMASK; }
+
+/// Ogg has the speakers of surround sound in another order than WAV and FLAC.
+void reorder(const SF_INFO& info, float* samples, std::int64_t count, bool to_ogg)
+{
+    constexpr int most = 8;
+    constexpr int place_in_ogg[][most] = {
+        { 0, 2, 1 },          { 0, 1, 2, 3 },          { 0, 2, 1, 3, 4 },
+        { 0, 2, 1, 5, 3, 4 }, { 0, 2, 1, 6, 5, 3, 4 }, { 0, 2, 1, 7, 5, 6, 3, 4 },
+    };
+    if (container_of(info) != SF_FORMAT_OGG || info.channels < 3 || info.channels > most)
+        return;
+    const int* places = place_in_ogg[info.channels - 3];
+    for (; count > 0; --count, samples += info.channels) {
+        float old[most];
+        std::copy_n(samples, info.channels, old);
+        for (int channel = 0; channel < info.channels; ++channel)
+            samples[to_ogg ? places[channel] : channel] =
+                old[to_ogg ? channel : places[channel]];
+    }
+}
+
+/// libsndfile asks the Vorbis encoder only once there are samples.
+bool can_encode(SF_INFO info)
+{
+    const bool suits_vorbis = info.channels <= 255 && info.samplerate <= 200'000;
+    return sf_format_check(&info) != 0 &&
+           (container_of(info) != SF_FORMAT_OGG || suits_vorbis);
+}
+
+} // namespace
 
 sound_reader::sound_reader(const std::string& path) : d_file(path, file::mode::read)
 {
     d_file.require_regular();
+    const structure_report structure = check_structure(d_file);
+    if (!structure.fault.empty())
+        fail(structure.fault);
+    d_cut_short = structure.cut_short;
+
+    constexpr auto advice = "Give a WAV, FLAC or Ogg file, or the format of a raw IQ one";
     d_sound.reset(sf_open(path.c_str(), SFM_READ, &d_info));
     if (!d_sound)
-        fail(fmt::format("{} Give a WAV, FLAC or Ogg file, or the format of a raw IQ one",
-                         sf_strerror(nullptr)));
-    const int container = d_info.format & SF_FORMAT_TYPEMASK;
-    if (container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX)
-        check_wav();
-    else if (container == SF_FORMAT_OGG)
-        check_ogg();
+        fail(fmt::format("{} {}", sf_strerror(nullptr), advice));
+    // Raw samples often begin like an MPEG frame.
+    if (container_of(d_info) == SF_FORMAT_MPEG && !boost::iends_with(path, ".mp3"))
+        fail(fmt::format("it has no header. {}", advice));
 }
 
 void sound_reader::fail(const std::string& cause) const
@@ -30,43 +67,9 @@ void sound_reader::fail(const std::string& cause) const
     throw file_error(fmt::format("cannot decode '{}': {}", d_file.path(), cause));
 }
 
-void sound_reader::check_wav()
-{
-    constexpr unsigned least_placeholder = 0x7FFF0000; // what a writer to a pipe puts
-    SF_CHUNK_INFO data{ "data", 4, 0, nullptr };
-    const auto* chunk = sf_get_chunk_iterator(d_sound.get(), &data);
-    if (chunk != nullptr && sf_get_chunk_size(chunk, &data) == SF_ERR_NO_ERROR)
-        d_cut_short = data.datalen < least_placeholder && data.datalen > d_file.size();
-}
-
-// libsndfile stops at the end of the first stream without a word.
-void sound_reader::check_ogg()
-{
-    constexpr int header_bytes = 27;
-    constexpr int begins_stream = 2;
-    constexpr int ends_stream = 4;
-    const std::int64_t size = d_file.size();
-    bool ended = false;
-    for (std::int64_t position = 0; position + header_bytes <= size;) {
-        unsigned char page[header_bytes + 255] = {};
-        char* text = reinterpret_cast<char*>(page);
-        d_file.read_at(position, text,
-                       std::min<std::int64_t>(sizeof(page), size - position));
-        if (std::string_view(text, 4) != "OggS")
-            return;
-        if (ended && (page[5] & begins_stream) != 0)
-            fail("it holds several Ogg streams in a row; split it, or convert it to WAV");
-        const unsigned char* lengths = page + header_bytes;
-        position +=
-            header_bytes + page[26] + std::accumulate(lengths, lengths + page[26], 0);
-        ended |= (page[5] & ends_stream) != 0 && position <= size;
-    }
-    d_cut_short = !ended;
-}
-
 std::optional<std::int64_t> sound_reader::length() const
 {
-    const bool is_estimate = (d_info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
+    const bool is_estimate = container_of(d_info) == SF_FORMAT_MPEG;
     return is_estimate || d_info.frames == SF_COUNT_MAX
                ? std::nullopt
                : std::optional<std::int64_t>(d_info.frames);
@@ -74,7 +77,10 @@ std::optional<std::int64_t> sound_reader::length() const
 
 std::int64_t sound_reader::read(float* to, std::int64_t most)
 {
-    const std::int64_t count = sf_readf_float(d_sound.get(), to, most);
+    // Reading on would take a tag at the end of a FLAC file for damage.
+    most = std::min(most, length().value_or(SF_COUNT_MAX) - d_position);
+    const std::int64_t count = most == 0 ? 0 : sf_readf_float(d_sound.get(), to, most);
+    reorder(d_info, to, count, false);
     d_position += count;
     if (sf_error(d_sound.get()) != SF_ERR_NO_ERROR)
         fail(fmt::format("it is damaged after {} samples ({}); copy it again", d_position,
@@ -120,11 +126,10 @@ SF_VIRTUAL_IO sound_writer::callbacks()
     return io;
 }
 
-sound_writer::sound_writer(file& output, SF_INFO info)
-    : d_file(output), d_channels(info.channels)
+sound_writer::sound_writer(file& output, SF_INFO info) : d_file(output), d_info(info)
 {
     SF_VIRTUAL_IO io = callbacks();
-    if (sf_format_check(&info) != 0)
+    if (can_encode(info))
         d_sound.reset(sf_open_virtual(&io, SFM_WRITE, &info, this));
     if (!d_sound)
         throw parameter_error(
@@ -134,7 +139,7 @@ sound_writer::sound_writer(file& output, SF_INFO info)
     sf_command(d_sound.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr,
                SF_FALSE); // it holds the time
     sf_command(d_sound.get(), SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
-    const int container = info.format & SF_FORMAT_TYPEMASK;
+    const int container = container_of(info);
     if (container == SF_FORMAT_FLAC) // or a file with no samples would have no header
         sf_command(d_sound.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
     if (double quality = 0.8; container == SF_FORMAT_OGG)
@@ -151,13 +156,15 @@ void sound_writer::check(int status)
                                      d_file.path(), sf_error_number(status)));
 }
 
-void sound_writer::write(const float* samples, std::int64_t count)
+void sound_writer::write(float* samples, std::int64_t count)
 {
+    reorder(d_info, samples, count, true);
     constexpr std::int64_t most = 1 << 15; // the Vorbis encoder puts a call on the stack
     for (std::int64_t first = 0; first < count; first += most) {
         const std::int64_t piece = std::min(most, count - first);
         const bool whole =
-            sf_writef_float(d_sound.get(), samples + first * d_channels, piece) == piece;
+            sf_writef_float(d_sound.get(), samples + first * d_info.channels, piece) ==
+            piece;
         check(whole
                   ? SF_ERR_NO_ERROR
                   : std::max<int>(sf_error(d_sound.get()), SF_ERR_UNSUPPORTED_ENCODING));

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// WAV, FLAC, Ogg and the rest of what libsndfile knows. Samples are interleaved floats.
+// WAV, FLAC, Ogg and the rest of what libsndfile knows. Samples are interleaved floats,
+// with the channels in WAV's order.
 
 #include "io/file.h"
 
@@ -32,8 +33,6 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& cause) const;
-    void check_wav();
-    void check_ogg();
 
     file d_file;
     SF_INFO d_info{};
@@ -47,7 +46,8 @@ class sound_writer
 public:
     sound_writer(file& output, SF_INFO info);
 
-    void write(const float* samples, std::int64_t count);
+    /// May reorder the samples.
+    void write(float* samples, std::int64_t count);
     void close();
 
 private:
@@ -55,7 +55,7 @@ private:
     void check(int status);
 
     file& d_file;
-    int d_channels;
+    SF_INFO d_info;
     std::int64_t d_position = 0;
     std::int64_t d_size = 0;
     std::exception_ptr d_failure;

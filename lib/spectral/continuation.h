@@ -2,70 +2,63 @@
 #pragma once
 
 #include "compute/item_view.h"
-#include "spectral/framing.h"
+#include "compute/memory.h"
 
 namespace gr::gpudsp {
 
-/// Half a frame of a signal's steady tones, carried on past one of its ends. Cut off
-/// there they would make a transient.
-///
-/// Two frames at that end give each bin's turn from one to the other. One more such turn
-/// gives a frame that straddles the end.
+struct cdouble {
+    double re;
+    double im;
+};
+
+/// A signal's steady tones, carried on past one of its ends by linear prediction. Cut off
+/// there, they would make a transient.
 class continuation
 {
 public:
     enum class side { start, end };
 
-    continuation(stream& queue, const frame_fft& fft, side where);
+    /// The most samples at that end that make() reads, and the predictor's order. Less of
+    /// either leaves clicks where carriers are close together.
+    static constexpr int reach = 2048;
+    static constexpr int most_order = 128;
 
-    /// The samples at that end which make() reads.
-    int64_t reach() const { return d_fft.size + shift(); }
+    /// For `count` samples of `parts` floats.
+    continuation(stream& queue, int count, int parts, side where);
 
-    /// Does nothing if there are fewer.
     void make(const channel_view& samples, int64_t channels);
     void forget() { d_made = false; }
 
-    /// Each channel's samples in turn, or null.
+    /// Each channel's samples in turn, or null before make().
     const float* samples() const { return d_made ? d_samples.data() : nullptr; }
 
 private:
-    int shift() const { return d_fft.size * 3 / 4; }
-
     stream& d_stream;
-    frame_fft d_fft;
+    int d_count;
+    int d_parts;
     side d_side;
     bool d_made = false;
-    std::shared_ptr<const window_design> d_hann;
-    buffer<float> d_frames{ d_stream };
-    buffer<cfloat> d_measured{ d_stream };
-    buffer<cfloat> d_predicted{ d_stream };
+    buffer<cdouble> d_scratch{ d_stream };
     buffer<float> d_samples{ d_stream };
 };
 
 struct prediction_job {
-    const cfloat* pairs; ///< two spectra for each channel
-    cfloat* predicted;
-    int64_t channels;
-    int bins;
-    int outer; ///< which of the two is nearer the end
-};
-
-/// Takes the window off `count` floats of each channel's frame, from `first`.
-struct unwindow_job {
-    const float* frames;
-    const float* window;
-    float* samples;
-    int64_t channels;
-    int floats;
-    int first;
+    channel_view samples;
+    cdouble* scratch;
+    float* predicted;
+    int known; ///< samples that are read
+    int order;
     int count;
-    float gain;
+    int parts;
+    bool backwards;
+
+    /// The samples and their prediction, two errors for each sample, and two predictors.
+    GPUDSP_HD int scratch_items() const { return 3 * known + count + 2 * (order + 1); }
 };
 
 template <class Backend>
 struct continuation_loops {
-    static void predict(stream& queue, const prediction_job& job);
-    static void unwindow(stream& queue, const unwindow_job& job);
+    static void predict(stream& queue, const prediction_job& job, int64_t channels);
 };
 
 } // namespace gr::gpudsp

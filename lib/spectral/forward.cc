@@ -31,8 +31,8 @@ forward_stage::forward_stage(stream& queue,
       d_output(level.output),
       d_gain(gain_of(frames, level)),
       d_history(queue, frames.sample_bytes()),
-      d_before(queue, frames.fft(), continuation::side::start),
-      d_after(queue, frames.fft(), continuation::side::end)
+      d_before(queue, frames.size / 2, frames.parts(), continuation::side::start),
+      d_after(queue, frames.size / 2, frames.parts(), continuation::side::end)
 {
 }
 
@@ -64,7 +64,7 @@ int64_t forward_stage::frames_ready(int64_t length, bool last) const
     const int64_t reflected = d_framing.padding == edge_mode::reflect ? 1 : 0;
     const int64_t ahead =
         std::max(d_framing.size - d_framing.lead() + reflected, d_framing.hop);
-    if (continues() && length < d_before.reach())
+    if (continues() && length < continuation::reach)
         return 0;
     return length < ahead ? 0 : 1 + (length - ahead) / d_framing.hop;
 }
@@ -95,7 +95,7 @@ void forward_stage::push(const void* items,
 
     window_job job{};
     job.samples = d_history.extended_by(items, count);
-    if (continues())
+    if (continues() && per_channel > 0)
         d_before.make(job.samples, d_channels);
     if (continues() && last)
         d_after.make(job.samples, d_channels);
@@ -149,7 +149,7 @@ int64_t forward_stage::first_needed() const
     const int64_t next_start = d_next_frame * d_framing.hop - d_framing.lead();
     if (d_framing.padding == edge_mode::constant)
         return next_start;
-    return next_start - 2 * d_framing.hop - d_after.reach();
+    return next_start - 2 * d_framing.hop - continuation::reach;
 }
 
 } // namespace gr::gpudsp

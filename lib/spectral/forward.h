@@ -3,6 +3,7 @@
 
 #include "compute/history.h"
 #include "spectral/continuation.h"
+#include "spectral/framing.h"
 #include "spectral/stage.h"
 
 namespace gr::gpudsp {

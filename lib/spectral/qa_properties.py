@@ -34,7 +34,12 @@ def test_the_inverse_returns_the_input(count, size, hop, kind, device):
     signal, settings = random_signal(kind, count), {"hop_length": hop, "device": device}
     spectra = arrays.stft(signal, n_fft=size, **settings)
     assert spectra.shape == (spectral.bins_of(kind, size), 1 + count // hop)
-    assert relative_error(arrays.istft(spectra, length=count, **settings), signal) < 1e-6
+    assert (
+        relative_error(
+            arrays.istft(spectra, n_fft=size, length=count, **settings), signal
+        )
+        < 1e-6
+    )
 
 
 @each_kind
@@ -166,3 +171,17 @@ def test_steady_padding_leaves_no_transient_at_the_ends(kind, device):
     settings = {"n_fft": 1024, "kernel_size": (127, 31), "device": device}
     assert np.abs(arrays.percussive(signal, **settings)).max() > 0.1
     assert np.abs(arrays.percussive(signal, pad_mode="steady", **settings)).max() < 0.005
+
+
+@pytest.mark.parametrize("count", [1, 3, 100, 5000])
+def test_steady_padding_takes_any_signal(count, device):
+    signals = np.stack([np.zeros(count), np.ones(count), random_signal("float", count)])
+    parts = arrays.hpss(signals, pad_mode="steady", device=device)
+    np.testing.assert_allclose(sum(parts), signals, atol=2e-6)
+
+
+def test_steady_padding_does_not_spread_a_bad_sample(device):
+    signal = random_signal("complex", 5000)
+    signal[[1000, -1000]] = np.nan
+    steady = arrays.harmonic(signal, n_fft=256, pad_mode="steady", device=device)
+    assert np.isfinite([steady[:744], steady[-744:]]).all()

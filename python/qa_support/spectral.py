@@ -67,21 +67,22 @@ def relative_error(found, expected):
     return np.linalg.norm(difference) / np.linalg.norm(np.asarray(expected, complex))
 
 
-def under_carriers(count, seed, train=None):
-    """Pulses at 20 dB SNR and up to 10% duty, under three carriers 20 dB above them.
+def under_carriers(count, seed, train=None, spacing=0.29, above_db=20):
+    """Pulses at 20 dB SNR and up to 10% duty, under three carriers above them.
 
     Returns the signal and the pulses' starts. `train` is the one width of regular pulses.
     """
     rng, pulses, start = np.random.default_rng(seed), [], 200
-    carriers = np.array([-0.31, 0.04, 0.27]) + rng.uniform(0, 0.01, 3)
+    carriers = spacing * np.arange(-1, 2) + rng.uniform(0.04, 0.05)
     while start < count - 2100:
         width = train or round(20 * 100 ** rng.random())
-        offset = rng.choice([-1, 1]) * rng.choice([0.02, rng.uniform(0.02, 0.1)])
-        frequency = carriers[1] + 0.02 if train else rng.choice(carriers) + offset
+        offset = rng.choice([0.02, rng.uniform(0.02, 0.1)])
+        frequency = rng.choice([carriers[0] - offset, carriers[2] + offset])
+        frequency = carriers[2] + 0.02 if train else frequency
         phase = np.exp(2j * np.pi * rng.random())
         pulses.append((start, tone(width, frequency, at_snr(20)) * phase))
         start += 10 * width
     signal = scene(count, pulses, seed)
     for frequency in carriers:
-        signal += tone(count, frequency, at_snr(40))
+        signal += tone(count, frequency, at_snr(20 + above_db))
     return signal, np.array([start for start, _ in pulses])

@@ -72,8 +72,8 @@ def istft(
 ) -> Any:
     """Return the signal whose STFT is nearest to `stft_matrix`, shaped (..., samples).
 
-    It is complex if the matrix has n_fft bins. Without `n_fft` or `dtype`, that is taken
-    to be so if their number is even and the first and last are not real.
+    It is complex if the matrix has n_fft bins. An even number of bins can need `n_fft` or
+    `dtype` to settle that.
     """
     spectra, name = _signal(stft_matrix, "stft_matrix", dimensions=2)
     *channels, bins, frames = spectra.shape
@@ -269,7 +269,14 @@ def _is_two_sided(spectra: Any, n_fft: int | None, dtype: Any) -> bool:
         return False
     outermost = kinds.to_numpy(spectra[..., :: bins - 1, :])
     outermost = outermost[np.isfinite(outermost)]
-    return bool(np.abs(outermost.imag).sum() > 1e-3 * np.abs(outermost.real).sum())
+    if np.abs(outermost.imag).sum() <= 1e-3 * np.abs(outermost.real).sum():
+        return False  # as a real signal's are
+    if bins == 2048:
+        return True  # the defaults invert each other
+    raise ParameterError(
+        f"stft_matrix has {bins} bins, which fits two kinds of signal; give n_fft={bins} "
+        f"for a complex one, or n_fft={2 * (bins - 1)} for a real one"
+    )
 
 
 def _result_type(dtype: Any, usual: str, possible: dict[str, str]) -> str:

@@ -42,14 +42,11 @@ auto from_keywords()
 
 constexpr auto error_doc = "The exception that ended the latest run, or None.";
 
-template <class Value>
-auto from_text(void (masking_block::*setter)(Value))
+mask_options mask_setting(const char* name, const py::handle& value)
 {
-    return [setter](masking_block& self, const py::handle& given) {
-        Value value{};
-        text::parse(text_of(given), value);
-        (self.*setter)(value);
-    };
+    mask_options settings;
+    set_option(settings, name, text_of(value));
+    return settings;
 }
 
 void bind_spectral_blocks(py::module_& module)
@@ -67,8 +64,18 @@ void bind_spectral_blocks(py::module_& module)
             error_doc)
         .def("device", &masking_block::device)
         .def("transfers", &masking_block::transfers)
-        .def("set_power", from_text(&masking_block::set_power), py::arg("power"))
-        .def("set_margin", from_text(&masking_block::set_margin), py::arg("margin"));
+        .def(
+            "set_power",
+            [](masking_block& self, const py::handle& value) {
+                self.set_power(mask_setting("power", value).power);
+            },
+            py::arg("power"))
+        .def(
+            "set_margin",
+            [](masking_block& self, const py::handle& value) {
+                self.set_margin(mask_setting("margin", value).margin);
+            },
+            py::arg("margin"));
     block_class<median_mask, masking_block>(
         module, "median_mask",
         "Parts an stft's frames. Outputs, any of which may be connected: harmonic, "

@@ -33,7 +33,7 @@ from .messages import progress_bar, say
 # pulses their level, even those of a fast and regular train.
 CARRIER_REMOVAL = {
     "fft_size": 1024,
-    "kernel": (127, 31),
+    "kernel": (127, 47),
     "power": 4,
     "margin": (8, 1 / 8),
     "pad_mode": "steady",

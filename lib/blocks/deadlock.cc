@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/deadlock.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer.h>
+#include <gnuradio/buffer_reader.h>
+
+#include <algorithm>
+#include <set>
+
+namespace gr::gpudsp {
+namespace {
+
+using reader_list = std::vector<gr::buffer_reader*>;
+
+reader_list inputs_of(gr::block& block)
+{
+    reader_list readers;
+    for (int port = 0; port < block.detail()->ninputs(); ++port)
+        readers.push_back(block.detail()->input(port).get());
+    return readers;
+}
+
+reader_list readers_of(gr::block& block)
+{
+    reader_list readers;
+    for (int port = 0; port < block.detail()->noutputs(); ++port) {
+        const auto output = block.detail()->output(port);
+        for (std::size_t index = 0; index < output->nreaders(); ++index)
+            readers.push_back(output->reader(index));
+    }
+    return readers;
+}
+
+/// Whether the writer has no room for its smallest call.
+bool is_full(gr::buffer_reader* reader)
+{
+    const gr::block_sptr writer = reader->buffer()->link();
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    const int room = reader->max_possible_items_available() - reader->items_available();
+    return room < std::max(writer->output_multiple(), writer->min_noutput_items());
+}
+
+/// Whether the reader has too little for its smallest call, and more is to come.
+bool is_empty(gr::buffer_reader* reader)
+{
+    const gr::block_sptr block = reader->link();
+    const double least =
+        block->history() - 1 + block->output_multiple() / block->relative_rate();
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    return reader->items_available() < least && !reader->done();
+}
+
+/// The blocks that `start` reaches through buffers that `passes` accepts.
+template <class Test>
+std::set<gr::block*> reached(gr::block& start, bool downstream, Test passes)
+{
+    std::set<gr::block*> found;
+    for (std::vector<gr::block*> open{ &start }; !open.empty();) {
+        gr::block& block = *open.back();
+        open.pop_back();
+        for (auto* reader : downstream ? readers_of(block) : inputs_of(block)) {
+            gr::block* next =
+                (downstream ? reader->link() : reader->buffer()->link()).get();
+            if (passes(reader) && found.insert(next).second)
+                open.push_back(next);
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+gr::block_sptr find_full_fork(gr::block& holder)
+{
+    const auto waiting = reached(holder, true, is_empty);
+    for (gr::block* fork : reached(holder, false, is_empty)) {
+        const auto blocked = reached(*fork, true, is_full);
+        if (std::any_of(blocked.begin(), blocked.end(),
+                        [&](gr::block* join) { return waiting.count(join) > 0; }))
+            return std::static_pointer_cast<gr::block>(fork->shared_from_this());
+    }
+    return nullptr;
+}
+
+} // namespace gr::gpudsp
