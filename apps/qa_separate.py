@@ -176,8 +176,11 @@ def test_an_undecodable_file_leaves_the_outputs_untouched(path, change, cause):
     np.testing.assert_array_equal(read("h.wav"), earlier)
 
 
-def test_raw_samples_are_not_taken_for_mpeg(recordings):
-    os.symlink(recordings / "sigmf_logo.sigmf-data", "in.iq")
+def test_only_an_mp3_file_is_read_as_mpeg():
+    """It has no header of its own, and raw samples often begin as it does."""
+    store("in.mp3")
+    assert separate("in.mp3 --harmonic h.wav").returncode == 0
+    os.rename("in.mp3", "in.iq")
     result = separate("in.iq --harmonic h.wav")
     assert (result.returncode, "cannot decode" in result.stderr) == (1, True)
 
