@@ -70,6 +70,19 @@ def _flowgraph(signal: Any, count: int, in_parts: bool) -> gr.top_block:
     )
 
 
+def _run_transforms(signal: Any, repeats: int) -> None:
+    framing, array = Peer(signal, 31).framing, cp.asarray(signal)
+    ours = partial(gpudsp.arrays.stft, array)
+    theirs = partial(torch.stft, signal, return_complex=True, **framing)
+    inverses = (
+        partial(gpudsp.arrays.istft, ours()),
+        partial(torch.istft, theirs(), **framing),
+    )
+    for name, pair in (("stft", (ours, theirs)), ("istft", inverses)):
+        own, peer = (gpu_seconds(work, repeats) for work in pair)
+        print_row(f"{name} alone, on the device", len(signal), own, "PyTorch", peer)
+
+
 def run(samples: int, repeats: int, link: float) -> None:
     print_heading("Harmonic part, GPU")
     noise = separation_signal(samples)
@@ -94,6 +107,8 @@ def run(samples: int, repeats: int, link: float) -> None:
         linear = usual * max(length / 31, 1)
         case = f"median {length}, on the device"
         print_row(case, count, on_device(length), "linear from median 31", linear)
+
+    _run_transforms(places["on the device"], repeats)
 
     streamed = _FLOWGRAPH_PASSES * samples
     limit = max(
