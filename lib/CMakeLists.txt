@@ -33,7 +33,6 @@ add_library(gpudsp-objects OBJECT
     compute/host_mapping.cc
     compute/memory.cc
     compute/prefetcher.cc
-    compute/spare_threads.cc
     io/draft_file.cc
     io/file.cc
     io/pdw_writer.cc

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/prefetcher.h"
 
-#include "compute/spare_threads.h"
-
 #include <gnuradio/gpudsp/errors.h>
 
 #include <algorithm>
 #include <mutex>
-#include <thread>
 
 namespace gr::gpudsp {
 namespace {
@@ -29,7 +26,7 @@ prefetcher::prefetcher(device& target, int64_t total_bytes, fetcher fetch)
     // A quarter of the cores is left to the blocks.
     const int64_t spare_cores = std::max(std::thread::hardware_concurrency() * 3 / 4, 2U);
     for (int64_t n = std::min({ spare_cores, most_threads, d_chunks }); n > 0; --n)
-        d_fetchers.push_back(run_on_spare_thread([this] { fetch_chunks(); }));
+        d_threads.emplace_back([this] { fetch_chunks(); });
 }
 
 prefetcher::~prefetcher()
@@ -39,8 +36,8 @@ prefetcher::~prefetcher()
         d_stopping = true;
     }
     d_freed.notify_all();
-    for (const auto& fetching : d_fetchers)
-        fetching.wait();
+    for (auto& thread : d_threads)
+        thread.join();
     try {
         for (const auto& held : d_slots)
             wait_for(held.uploaded);

@@ -5,8 +5,8 @@
 
 #include <condition_variable>
 #include <exception>
-#include <future>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 namespace gr::gpudsp {
@@ -52,7 +52,7 @@ private:
     int64_t d_next_to_fetch = 0;
     int64_t d_next_to_free = 0;
     bool d_stopping = false;
-    std::vector<std::future<void>> d_fetchers;
+    std::vector<std::thread> d_threads;
 };
 
 } // namespace gr::gpudsp
