@@ -27,6 +27,6 @@ def test_snippet(command, tmp_path):
     result = subprocess.run(
         command, cwd=tmp_path, capture_output=True, text=True, check=False
     )
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == 0, f"status {result.returncode}: {result.stderr}"
     assert "no pulses" not in result.stderr
     assert "[]" not in result.stdout
