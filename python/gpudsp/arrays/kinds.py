@@ -26,6 +26,11 @@ def is_tensor(array: Any) -> bool:
     return "torch" in sys.modules and isinstance(array, sys.modules["torch"].Tensor)
 
 
+def as_array(given: Any) -> Any:
+    """A tensor or a GPU's array as it is, and anything else as NumPy's."""
+    return given if is_tensor(given) or gpu_of(given) is not None else np.asarray(given)
+
+
 @functools.cache  # NumPy takes longer to name a type than the GPU to search a short array
 def name_of(dtype: Any) -> str:
     is_torch = type(dtype).__module__ == "torch"

@@ -38,9 +38,8 @@ def pdws(
     `settings` are center, threshold, hysteresis, min_width, max_width, min_gap and
     device, as `pdw_extractor` takes them. `flag_names` spells out the `flags` column.
     """
+    samples = kinds.as_array(samples)
     gpu = kinds.gpu_of(samples)
-    if gpu is None and not kinds.is_tensor(samples):
-        samples = np.asarray(samples)
     name = kinds.name_of(samples.dtype)
     name = _NARROWED.get(name, name)
     checked = _checked_format(name, tuple(samples.shape), format)

@@ -220,8 +220,7 @@ def _single(name: str) -> str:
 
 def _signal(array: Any, argument: str = "y", dimensions: int = 1) -> tuple[Any, str]:
     """The array, and the type that results should match."""
-    if not kinds.is_tensor(array) and kinds.gpu_of(array) is None:
-        array = np.asarray(array)
+    array = kinds.as_array(array)
     name = kinds.name_of(array.dtype)
     if name not in _REAL and name not in _COMPLEX:
         raise ParameterError(
