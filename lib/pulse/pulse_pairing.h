@@ -17,7 +17,7 @@ public:
     /// False while records are waiting only for room in the output.
     bool wants_input() const { return d_starved; }
 
-    bool has_records() const { return d_first < d_end; }
+    bool has_records() const { return d_records.begin() < d_records.end(); }
 
     /// Samples held for records that are waiting, or are yet to come.
     int64_t held_samples() const { return d_samples.end() - d_samples.begin(); }
@@ -32,13 +32,9 @@ public:
     void forget_samples(int64_t count);
 
 private:
-    stream& d_stream;
     analyser& d_analyser;
     history d_samples;
-    buffer<pulse_record> d_stores[2];
-    int d_current = 0;
-    int64_t d_first = 0;
-    int64_t d_end = 0;
+    history d_records;
     bool d_starved = true;
 };
 
