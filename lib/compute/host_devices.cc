@@ -41,12 +41,13 @@ void host_stream::zero(void* to, std::size_t bytes)
 
 void host_stream::fft(cfloat* frames, int order, int64_t count)
 {
-    run([=, &plan = host_fft::of_order(order)] { plan.transform(frames, count); });
+    const frame_fft kind{ 1 << order, false, false };
+    run([=, &plan = host_fft::of(kind, true)] { plan.transform(frames, frames, count); });
 }
 
 void host_stream::transform(const frame_fft& kind, void* from, void* to, int64_t count)
 {
-    run([=, &plan = host_frame_fft::of(kind)] { plan.transform(from, to, count); });
+    run([=, &plan = host_fft::of(kind, false)] { plan.transform(from, to, count); });
 }
 
 namespace {

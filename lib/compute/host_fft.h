@@ -7,30 +7,16 @@ struct fftwf_plan_s;
 
 namespace gr::gpudsp {
 
-/// An in-place forward FFTW plan, shared by all threads for the life of the process.
+/// An FFTW plan, shared by all threads for the life of the process.
 class host_fft
 {
 public:
-    static const host_fft& of_order(int order);
+    /// Only complex frames can be transformed in place.
+    static const host_fft& of(const frame_fft& kind, bool in_place);
 
-    /// `frames` is aligned as pooled memory is.
-    void transform(cfloat* frames, int64_t count) const;
+    host_fft(const frame_fft& kind, bool in_place);
 
-private:
-    explicit host_fft(int order);
-
-    int64_t d_size;
-    fftwf_plan_s* d_plan;
-};
-
-/// stream::transform() by an FFTW plan, shared likewise.
-class host_frame_fft
-{
-public:
-    static const host_frame_fft& of(const frame_fft& kind);
-
-    explicit host_frame_fft(const frame_fft& kind);
-
+    /// In place, `from` is aligned as pooled memory is.
     void transform(void* from, void* to, int64_t count) const;
 
 private:
