@@ -38,10 +38,10 @@ class median_filter
 public:
     median_filter(stream& queue, int64_t length);
 
-    int length() const { return d_length; }
+    int length() const { return d_job.length; }
 
     /// A multiple of this many rows wastes no work.
-    int group() const { return d_group; }
+    int group() const { return d_job.group; }
 
     /// Makes room for `rows` outputs in each strip. Fill the input before the next.
     const median_job& prepare(int64_t strips, int rows);
@@ -49,8 +49,6 @@ public:
 
 private:
     stream& d_stream;
-    int d_length;
-    int d_group;
     buffer<int> d_in{ d_stream };
     buffer<int> d_out{ d_stream };
     buffer<int> d_scratch{ d_stream };
