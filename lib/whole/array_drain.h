@@ -37,7 +37,7 @@ private:
 };
 
 /// Host memory that a device fills at the link's full rate. Null if the device is the
-/// host, or if earlier results still hold too much of it.
+/// host, if the result is small, or if earlier results still hold too much of it.
 std::shared_ptr<char> pinned_result(device& owner, std::size_t bytes);
 
 } // namespace gr::gpudsp

@@ -2,27 +2,21 @@
 #include "compute/cuda_device.h"
 #include "pulse/analyser.h"
 #include "pulse/detector.h"
+#include "whole/array_drain.h"
 #include "whole/array_feed.h"
-
-#include <cstring>
 
 namespace gr::gpudsp {
 namespace {
 
-/// Large results stay in the pinned memory that they were downloaded to, since touching
-/// fresh pages would take longer than finding the pulses.
 pdw_array to_host(stream& queue, const pdw* words, int64_t count)
 {
-    constexpr std::size_t least_kept_pinned = 1 << 18;
     const std::size_t bytes = count * sizeof(pdw);
-    auto memory = pooled_memory(queue.owner(), memory_kind::pinned, bytes).data;
-    queue.download(memory.get(), words, bytes);
+    auto result = std::reinterpret_pointer_cast<pdw>(pinned_result(queue.owner(), bytes));
+    if (!result)
+        result.reset(new pdw[count], std::default_delete<pdw[]>());
+    queue.download(result.get(), words, bytes);
     queue.synchronize();
-    if (bytes >= least_kept_pinned)
-        return { std::reinterpret_pointer_cast<pdw>(memory), count };
-    std::shared_ptr<pdw> own(new pdw[count], std::default_delete<pdw[]>());
-    std::memcpy(own.get(), memory.get(), bytes);
-    return { own, count };
+    return { result, count };
 }
 
 } // namespace
