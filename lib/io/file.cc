@@ -98,8 +98,8 @@ bool file::is_being_read() const
     if (failure && own.st_size > 0)
         throw file_error(
             fmt::format("cannot tell whether '{}' is also an input, since /proc/self/fd "
-                        "cannot be read; mount /proc, or write to a new file",
-                        d_path),
+                        "cannot be read: {}; write to a new file",
+                        d_path, failure.message()),
             failure.value());
     for (const auto& entry : descriptors) {
         const int descriptor = std::stoi(entry.path().filename());

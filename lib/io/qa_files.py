@@ -2,6 +2,7 @@
 """Raw recordings in, and CSV out."""
 
 import os
+import resource
 import tempfile
 
 import numpy as np
@@ -143,6 +144,20 @@ def test_the_output_may_not_be_a_stock_sources_input(tmp_path):
     with pytest.raises(gpudsp.ParameterError, match="also an input"):
         gpudsp.run(connected(source, made_first))
     assert (tmp_path / "stock_input").read_bytes() == signal.tobytes()
+
+
+def test_an_output_that_cannot_be_told_from_an_input_is_kept(tmp_path):
+    (path := tmp_path / "old.csv").write_text("earlier results")
+    os.close(first_free := os.open(path, os.O_RDONLY))
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # The output takes the last descriptor, so none is left to list the others with.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (first_free + 1, limits[1]))
+    try:
+        with pytest.raises(gpudsp.FileError, match=r"cannot tell.*Too many open files"):
+            gpudsp.pdw_sink(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert path.read_text() == "earlier results"
 
 
 def test_the_output_may_be_an_open_temporary_file(tmp_path):
