@@ -84,16 +84,19 @@ gr::buffer_sptr block_runtime::make_ring(int least_items)
 {
     const int port = d_rings_made++;
     const output_layout& layout = d_layouts.at(port);
-    int64_t wanted = layout.ring_items;
-    if (const int64_t limit = d_owner.max_output_buffer(port); limit > 0)
-        wanted = std::min(wanted, limit);
+    const int64_t limit = d_owner.max_output_buffer(port);
+    const int64_t wanted =
+        limit > 0 ? std::min(layout.ring_items, limit) : layout.ring_items;
+    const int64_t least = std::max(least_items, 2);
     // Left unset, GNU Radio would hold each call to the size of a stock buffer.
     if (!d_owner.is_set_max_noutput_items())
         d_owner.set_max_noutput_items(1 << 30);
-    return std::make_shared<device_ring>(
-        d_stream->owner(), std::max<int64_t>({ wanted, least_items, 2 }),
-        layout.item_bytes,
+    auto ring = std::make_shared<device_ring>(
+        d_stream->owner(), std::max(wanted, least), layout.item_bytes,
         std::static_pointer_cast<gr::block>(d_owner.shared_from_this()), d_failure);
+    if (limit > 0)
+        ring->shrink_to(std::max(limit, least));
+    return ring;
 }
 
 void block_runtime::prepare()

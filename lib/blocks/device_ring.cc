@@ -55,6 +55,13 @@ device_ring::device_ring(device& owner,
     d_base = d_host.get();
 }
 
+void device_ring::shrink_to(int64_t items)
+{
+    constexpr int64_t page_bytes = 4096; // as a stock buffer is rounded
+    const auto item_bytes = static_cast<int64_t>(d_sizeof_item);
+    d_bufsize = std::min(round_up(items * item_bytes, page_bytes), d_bytes) / item_bytes;
+}
+
 void device_ring::adopt_this_thread() { thread_waits_itself = true; }
 
 int64_t device_ring::byte_of(int64_t position) const
@@ -99,9 +106,10 @@ void device_ring::mirror(stream& queue, int64_t count)
 void device_ring::remember_readers()
 {
     d_read_in_place.clear();
-    d_unread.emplace();
+    d_unread = unread_items{ {}, d_item_tags, d_origin };
     for (const auto* reader : d_readers)
-        (*d_unread)[{ reader, reader->link()->unique_id() }] = reader->items_available();
+        d_unread->counts[{ reader, reader->link()->unique_id() }] =
+            reader->items_available();
 }
 
 void device_ring::restore_readers()
@@ -110,8 +118,8 @@ void device_ring::restore_readers()
     if (!unread || nitems_written() != 0)
         return;
     const auto unread_by = [&](const gr::buffer_reader* reader) -> int64_t {
-        const auto found = unread->find({ reader, reader->link()->unique_id() });
-        return found == unread->end() ? 0 : found->second;
+        const auto found = unread->counts.find({ reader, reader->link()->unique_id() });
+        return found == unread->counts.end() ? 0 : found->second;
     };
     int64_t backlog = 0;
     for (const auto* reader : d_readers)
@@ -121,6 +129,13 @@ void device_ring::restore_readers()
     update_write_pointer(static_cast<int>(backlog));
     for (auto* reader : d_readers)
         reader->update_read_pointer(static_cast<int>(backlog - unread_by(reader)));
+
+    const uint64_t dropped = d_origin - unread->origin;
+    for (auto [offset, tag] : unread->tags) {
+        tag.offset = offset - dropped;
+        if (offset >= dropped)
+            add_item_tag(tag);
+    }
 }
 
 // The scheduler lets no block work until all have started, so after this the map's keys

@@ -29,6 +29,10 @@ public:
                 gr::block_sptr writer,
                 std::shared_ptr<failure> writer_failure);
 
+    /// Holds about `items` at the most, though its memory comes in larger units. Call it
+    /// before there are readers.
+    void shrink_to(int64_t items);
+
     device& owner() const { return d_owner; }
 
     /// Tells rings that the calling thread's block does its own waiting.
@@ -42,8 +46,8 @@ public:
     /// Call once the work that fills `count` claimed items is queued.
     void publish(stream& queue, int64_t count);
 
-    /// unlock() zeroes every counter, which would drop what is unread. Call the first
-    /// while no block runs, and the second from start().
+    /// unlock() zeroes every counter and clears the tags, which would drop what is
+    /// unread. Call the first while no block runs, and the second from start().
     void remember_readers();
     void restore_readers();
 
@@ -76,6 +80,12 @@ public:
 private:
     using reader_key = std::pair<const gr::buffer_reader*, long>;
 
+    struct unread_items {
+        std::map<reader_key, int64_t> counts;
+        std::multimap<uint64_t, gr::tag_t> tags;
+        int64_t origin; ///< of the tags' offsets
+    };
+
     unsigned index_add(unsigned a, unsigned b) override;
     unsigned index_sub(unsigned a, unsigned b) override;
 
@@ -95,7 +105,7 @@ private:
     timeline d_mirrored;
     std::mutex d_joining;
     std::map<const gr::buffer_reader*, timeline> d_read_in_place;
-    std::optional<std::map<reader_key, int64_t>> d_unread;
+    std::optional<unread_items> d_unread;
 };
 
 } // namespace gr::gpudsp

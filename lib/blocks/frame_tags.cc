@@ -59,6 +59,14 @@ gr::tag_t end(int64_t frame_count, int64_t hop, int64_t length)
     return make_tag(last, end_key, pmt::from_long(length - last * hop));
 }
 
+std::optional<int64_t> closing_frame(const std::vector<gr::tag_t>& tags)
+{
+    for (const auto& tag : tags)
+        if (tag.key == end_key && pmt::to_long(tag.value) < 0)
+            return static_cast<int64_t>(tag.offset);
+    return std::nullopt;
+}
+
 void to_frames(std::vector<gr::tag_t>& tags, int64_t hop)
 {
     std::vector<gr::tag_t> moved;

@@ -15,6 +15,9 @@ gr::tag_t settings(const framing& frames, stft_output output);
 /// For the last of `frame_count` frames of a stream of `length` samples.
 gr::tag_t end(int64_t frame_count, int64_t hop, int64_t length);
 
+/// The frame that end() marks, if its centre lies past the stream's end.
+std::optional<int64_t> closing_frame(const std::vector<gr::tag_t>& tags);
+
 /// Moves tags of samples to their frames, and notes where in the hop each was.
 void to_frames(std::vector<gr::tag_t>& tags, int64_t hop);
 

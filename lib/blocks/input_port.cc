@@ -60,15 +60,18 @@ const void* input_port::on_host(int64_t count) const
                              : d_reader->read_pointer();
 }
 
-void input_port::advance(int64_t count)
+std::vector<gr::tag_t> input_port::unread_tags(int64_t count) const
 {
     const uint64_t first = d_reader->nitems_read();
     std::vector<gr::tag_t> tags;
     d_reader->get_tags_in_range(tags, first, first + count, d_owner.unique_id());
-    for (auto& tag : tags) {
-        tag.offset = tag.offset - first + d_advanced;
-        d_tags.push_back(tag);
-    }
+    for (auto& tag : tags)
+        tag.offset -= first;
+    return tags;
+}
+
+void input_port::advance(int64_t count)
+{
     d_advanced += count;
     d_owner.consume(d_index, static_cast<int>(count));
 }
@@ -79,6 +82,10 @@ bool input_port::gather()
     if (count == 0)
         return false;
     d_staging->add(on_host(count), count);
+    for (auto& tag : unread_tags(count)) {
+        tag.offset += d_advanced;
+        d_staged_tags.push_back(tag);
+    }
     advance(count);
     d_owner.detail()->d_tpb.notify_upstream(d_owner.detail().get());
     return true;
@@ -119,7 +126,21 @@ input_port::span input_port::peek(int64_t most)
     return items;
 }
 
-std::vector<gr::tag_t> input_port::consume(int64_t count)
+std::vector<gr::tag_t> input_port::peek_tags(int64_t count) const
+{
+    if (!d_staging)
+        return unread_tags(count);
+    std::vector<gr::tag_t> tags;
+    for (gr::tag_t tag : d_staged_tags) {
+        tag.offset -= d_consumed;
+        if (tag.offset >= static_cast<uint64_t>(count))
+            break;
+        tags.push_back(tag);
+    }
+    return tags;
+}
+
+void input_port::consume(int64_t count)
 {
     if (d_staging) {
         d_staging->use(count);
@@ -128,13 +149,10 @@ std::vector<gr::tag_t> input_port::consume(int64_t count)
             d_ring->release(*d_reader, d_stream, position() + count);
         advance(count);
     }
-    std::vector<gr::tag_t> tags;
-    const uint64_t first = std::exchange(d_consumed, d_consumed + count);
-    for (; !d_tags.empty() && d_tags.front().offset < first + count; d_tags.pop_front()) {
-        tags.push_back(d_tags.front());
-        tags.back().offset -= first;
-    }
-    return tags;
+    d_consumed += count;
+    while (!d_staged_tags.empty() &&
+           d_staged_tags.front().offset < static_cast<uint64_t>(d_consumed))
+        d_staged_tags.pop_front();
 }
 
 void input_port::gather_until_idle()

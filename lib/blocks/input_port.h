@@ -35,8 +35,10 @@ public:
     /// Up to `most` items, valid for work queued before consume().
     span peek(int64_t most);
 
-    /// Returns the items' tags, with offsets counted from the first item.
-    std::vector<gr::tag_t> consume(int64_t count);
+    /// The tags of `count` items from peek(), with offsets counted from the first item.
+    std::vector<gr::tag_t> peek_tags(int64_t count) const;
+
+    void consume(int64_t count);
 
     /// Waits for the block's stream, and meanwhile keeps a stock writer moving.
     void gather_until_idle();
@@ -50,6 +52,7 @@ public:
 private:
     span unread() const;
     const void* on_host(int64_t count) const;
+    std::vector<gr::tag_t> unread_tags(int64_t count) const;
     void advance(int64_t count);
     bool gather();
     span peek_staged();
@@ -61,7 +64,7 @@ private:
     device_ring* d_ring = nullptr;
     bool d_in_place = false;
     std::optional<staging> d_staging;
-    std::deque<gr::tag_t> d_tags;
+    std::deque<gr::tag_t> d_staged_tags;
     int64_t d_advanced = 0;
     int64_t d_consumed = 0;
 };

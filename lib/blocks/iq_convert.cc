@@ -31,7 +31,8 @@ private:
             return samples.last ? progress::finished : progress::waiting;
         convert_samples(runtime().queue(), d_format, samples.data, samples.count,
                         out.claim<cfloat>(samples.count));
-        out.produce(samples.count, in.consume(samples.count));
+        out.produce(samples.count, in.peek_tags(samples.count));
+        in.consume(samples.count);
         return progress::made;
     }
 

@@ -29,9 +29,13 @@ private:
         d_end.reset();
     }
 
-    void retag(std::vector<gr::tag_t>& tags) override
+    void inspect(const std::vector<gr::tag_t>& tags) override
     {
         frame_tags::check(tags, name(), d_framing.fft(), &d_framing);
+    }
+
+    void retag(std::vector<gr::tag_t>& tags) override
+    {
         if (const auto end = frame_tags::to_samples(tags, d_framing.hop))
             d_end = end;
         if (!d_end)

@@ -35,9 +35,11 @@ private:
         return stage_block::step();
     }
 
-    void retag(std::vector<gr::tag_t>& tags) override
+    void inspect(const std::vector<gr::tag_t>& tags) override
     {
         frame_tags::check(tags, name(), d_frames);
+        if (const auto frame = frame_tags::closing_frame(tags))
+            d_stage.set_closing_frame(*frame);
     }
 
     frame_fft d_frames;

@@ -119,7 +119,7 @@ def test_the_smallest_rings(source_of, tmp_path, any_device):
         block.set_max_output_buffer(1)
     gpudsp.run(connected(source_of(data), *chain, sink))
     assert_equal(sink, data)
-    assert chain[0].max_output_buffer(0) <= 2**18
+    assert chain[0].max_output_buffer(0) == 4096 // data.itemsize
 
 
 def test_lock_and_unlock_lose_nothing_and_admit_a_new_reader(tmp_path, any_device):

@@ -117,6 +117,19 @@ def test_the_inverse_returns_the_stream(
     assert relative_error(sink.data(), signal) < 1e-6
 
 
+@each_form
+@pytest.mark.parametrize("most_items", [1, 10_000_000])
+@pytest.mark.parametrize("count", [127, 40 * 128 - 1])
+def test_a_closing_frame_is_masked_as_in_an_array(
+    count, most_items, form, tmp_path, any_device
+):
+    signal, sink = random_signal("float", count), Capture(tmp_path, np.float32)
+    settings = {"type": "float", "fft_size": 256, "hop": 128, "device": any_device}
+    separating(form, stock_source(tmp_path, signal), sink, **settings)[0].run(most_items)
+    expected = arrays.harmonic(signal, n_fft=256, hop_length=128, device=any_device)
+    np.testing.assert_array_equal(sink.data(), expected)
+
+
 def test_frames_lap_the_ring_for_a_stock_reader_with_history(tmp_path, any_device):
     """A frame of 1,025 bins divides no ring evenly."""
     signal, frame = random_signal("float", 600_000), np.dtype((np.complex64, 1025))
@@ -297,6 +310,42 @@ def test_power_and_margin_change_while_running(form, tmp_path, any_device):
     np.testing.assert_array_equal(sink.data()[10_000:], after[10_000:])
 
 
+class Gate(gr.basic_block):
+    """Passes nothing until it is opened, so that the rings before it fill."""
+
+    def __init__(self):
+        super().__init__("gate", [np.complex64], [np.complex64])
+        self.is_open = False
+
+    def general_work(self, inputs, outputs):
+        count = min(len(inputs[0]), len(outputs[0])) if self.is_open else 0
+        outputs[0][:count] = inputs[0][:count]
+        self.consume_each(count)
+        time.sleep(0 if count else 0.001)
+        return count
+
+
+@pytest.mark.parametrize("locks", [1, 3])
+def test_the_streams_length_survives_a_lock(locks, tmp_path, any_device):
+    """Its tag is waiting in a ring, whose tags GNU Radio clears."""
+    (signal := random_signal("complex", 100_008)).tofile(tmp_path / "in.cf32")
+    source = gpudsp.iq_source(tmp_path / "in.cf32", device=any_device)
+    gate, sink = Gate(), Capture(tmp_path, np.complex64)
+    top_block, chain = separating("three blocks", source, gate, device=any_device)
+    chain[2].set_max_output_buffer(4096)
+    top_block.connect(gate, sink)
+    top_block.start()
+    wait_until(
+        lambda: chain[2].nitems_written(0) > 0 and chain[0].nitems_written(0) == 196
+    )
+    for _ in range(locks):
+        top_block.lock()
+        top_block.unlock()
+    gate.is_open = True
+    top_block.wait()
+    np.testing.assert_array_equal(sink.data(), arrays.harmonic(signal, device=any_device))
+
+
 def test_a_part_can_be_connected_while_running_and_a_restart_repeats(
     tmp_path, any_device
 ):
@@ -320,7 +369,8 @@ def test_a_part_can_be_connected_while_running_and_a_restart_repeats(
     whole = np.resize(period, sinks[0].count())
     steady, transient = arrays.hpss(whole, n_fft=256, device=any_device)
     np.testing.assert_array_equal(sinks[0].data(), steady)
-    np.testing.assert_array_equal(sinks[1].data()[-5000:], transient[-5000:])
+    faded_in = sinks[1].data()[256:]
+    np.testing.assert_array_equal(faded_in, transient[-len(faded_in) :])
 
     top_block.start()
     wait_until(lambda: sinks[0].count() > len(whole) + 5000)

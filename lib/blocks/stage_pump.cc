@@ -12,8 +12,8 @@
 
 namespace gr::gpudsp {
 
-stage_pump::stage_pump(block_runtime& runtime, stage& engine, retagger retag)
-    : d_runtime(runtime), d_stage(engine), d_retag(std::move(retag))
+stage_pump::stage_pump(block_runtime& runtime, stage& engine, tag_handler& handler)
+    : d_runtime(runtime), d_stage(engine), d_handler(handler)
 {
     while (d_spills.size() < stage_outputs().size())
         d_spills.emplace_back(runtime.queue());
@@ -94,6 +94,11 @@ bool stage_pump::push(int64_t room)
     if (items.count == 0 && !items.last)
         return false;
 
+    auto tags = in.peek_tags(items.count);
+    for (auto& tag : tags)
+        tag.offset += d_taken;
+    d_handler.inspect(tags);
+
     // The end gets a call of its own, so that the stage knows all that the tags say.
     const bool last = items.count == 0;
     const int64_t count = d_stage.output_count(items.count, last);
@@ -108,11 +113,9 @@ bool stage_pump::push(int64_t room)
     d_spilled_from = d_made;
     d_made += count;
 
-    auto tags = in.consume(items.count);
-    for (auto& tag : tags)
-        tag.offset += d_taken;
+    in.consume(items.count);
     d_taken += items.count;
-    d_retag(tags);
+    d_handler.retag(tags);
     for (const auto& tag : tags)
         d_tags.emplace(tag.offset, tag);
     if (count <= room)

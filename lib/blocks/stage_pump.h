@@ -12,11 +12,21 @@ namespace gr::gpudsp {
 class stage_pump
 {
 public:
-    /// Turns the tags of the items that were just pushed into tags of the output. Offsets
-    /// count from each stream's start. It runs before any of that output is sent.
-    using retagger = std::function<void(std::vector<gr::tag_t>& tags)>;
+    /// What a block makes of tags. Offsets count from each stream's start.
+    class tag_handler
+    {
+    public:
+        /// Sees the tags of the items that are about to be pushed.
+        virtual void inspect(const std::vector<gr::tag_t>& /*tags*/) {}
 
-    stage_pump(block_runtime& runtime, stage& engine, retagger retag);
+        /// After the push, and before its output is sent, makes them tags of the output.
+        virtual void retag(std::vector<gr::tag_t>& /*tags*/) {}
+
+    protected:
+        ~tag_handler() = default;
+    };
+
+    stage_pump(block_runtime& runtime, stage& engine, tag_handler& handler);
 
     void begin_stream();
     void meet_neighbours();
@@ -26,7 +36,7 @@ public:
     int64_t taken() const { return d_taken; }
     int64_t made() const { return d_made; }
 
-    /// For the retagger: drops what lies past `length`.
+    /// For retag(): drops what lies past `length`.
     void cut_at(int64_t length) { d_made = std::clamp(length, d_sent, d_made); }
 
 private:
@@ -37,7 +47,7 @@ private:
 
     block_runtime& d_runtime;
     stage& d_stage;
-    retagger d_retag;
+    tag_handler& d_handler;
     std::vector<int> d_wanted;
     std::multimap<uint64_t, gr::tag_t> d_tags;
     int64_t d_taken = 0;
@@ -55,7 +65,7 @@ private:
 
 /// A block that is a stage_pump and little else.
 template <class Interface, class Stage>
-class stage_block : public Interface
+class stage_block : public Interface, private stage_pump::tag_handler
 {
 protected:
     /// The stage is made from the block's stream and `settings`.
@@ -65,12 +75,9 @@ protected:
                 const Settings&... settings)
         : Interface(name, layout),
           d_stage(this->runtime().queue(), settings...),
-          d_pump(this->runtime(), d_stage, [this](auto& tags) { retag(tags); })
+          d_pump(this->runtime(), d_stage, *this)
     {
     }
-
-    /// See stage_pump::retagger.
-    virtual void retag(std::vector<gr::tag_t>& /*tags*/) {}
 
     void begin_stream() override { d_pump.begin_stream(); }
     void meet_neighbours() override { d_pump.meet_neighbours(); }

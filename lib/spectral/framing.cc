@@ -31,11 +31,16 @@ framing::framing(const signal_options& signal,
         window_design::of(overlap.window, static_cast<int>(taps), size, hop, parts());
 }
 
+bool framing::has_closing_frame(int64_t length) const
+{
+    return centred && closes && length % hop > window->longest_tail;
+}
+
 int64_t framing::frames_in(int64_t length) const
 {
     if (!centred)
         return length < size ? 0 : 1 + (length - size) / hop;
-    return 1 + length / hop + (closes && length % hop > window->longest_tail ? 1 : 0);
+    return 1 + length / hop + (has_closing_frame(length) ? 1 : 0);
 }
 
 void framing::require_invertible() const

@@ -40,6 +40,7 @@ struct framing {
                                                : bins() * sizeof(float);
     }
 
+    bool has_closing_frame(int64_t length) const;
     int64_t frames_in(int64_t length) const;
 
     void require_invertible() const;

@@ -56,6 +56,7 @@ void mask_stage::reset(int64_t channels)
     d_channels = channels;
     d_history.reset(channels);
     d_next_frame = 0;
+    d_closing_frame.reset();
     d_finished = false;
 }
 
@@ -75,10 +76,17 @@ stage_pace mask_stage::pace() const
     return { 1, 1, round_frames() * d_channels, d_along_time.length() + lane_count };
 }
 
+int64_t mask_stage::usual_frames(int64_t frames) const
+{
+    return frames > 1 && d_closing_frame == frames - 1 ? frames - 1 : frames;
+}
+
 int64_t mask_stage::output_count(int64_t count, bool last) const
 {
-    const int64_t held = last ? 0 : d_along_time.length() / 2;
-    return std::max<int64_t>(d_history.end() + count - held - d_next_frame, 0);
+    const int64_t frames = d_history.end() + count;
+    const int64_t ready =
+        last ? frames : usual_frames(frames) - d_along_time.length() / 2;
+    return std::max<int64_t>(ready - d_next_frame, 0);
 }
 
 void mask_stage::push(const void* items,
@@ -97,13 +105,33 @@ void mask_stage::push(const void* items,
     job.gives_masks = d_gives_masks;
     job.rule = d_rule;
 
+    const int64_t end = d_next_frame + total;
+    mask_job usual = job;
+    usual.spectra.end = usual_frames(job.spectra.end);
+    mask_frames(usual, d_next_frame, std::min(end, usual.spectra.end), to);
+    mask_frames(job, std::max(d_next_frame, usual.spectra.end), end, to);
+
+    d_next_frame = end;
+    d_finished = last;
+    d_history.keep(job.spectra,
+                   last ? job.spectra.end : d_next_frame - d_along_time.length() / 2);
+}
+
+void mask_stage::mask_frames(mask_job job,
+                             int64_t first,
+                             int64_t end,
+                             const stage_outputs& to)
+{
+    const int64_t total = end - first;
+    if (total <= 0)
+        return;
     // Even rounds, so that a few frames over do not cost a round of their own.
     const int64_t rounds = ceil_div(total, round_frames() * 5 / 4);
     const int64_t round = round_up(ceil_div(total, std::max<int64_t>(rounds, 1)),
                                    std::max(d_along_time.group(), lane_count));
-    for (int64_t done = 0; done < total; done += round) {
-        job.first = d_next_frame + done;
-        job.count = static_cast<int>(std::min(round, total - done));
+    for (job.first = first; job.first < end; job.first += round) {
+        const int64_t done = job.first - d_next_frame;
+        job.count = static_cast<int>(std::min(round, end - job.first));
         job.frame_tiles = static_cast<int>(ceil_div(job.count, lane_count));
         job.along_time = d_along_time.prepare(d_channels * job.bin_tiles, job.count);
         job.along_frequency =
@@ -124,10 +152,6 @@ void mask_stage::push(const void* items,
             loops.apply(d_stream, job);
         });
     }
-    d_next_frame += total;
-    d_finished = last;
-    d_history.keep(job.spectra,
-                   last ? job.spectra.end : d_next_frame - d_along_time.length() / 2);
 }
 
 } // namespace gr::gpudsp

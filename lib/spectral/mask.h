@@ -27,6 +27,8 @@ struct mask_rule {
     float percussive_margin;
 };
 
+struct mask_job;
+
 /// Parts frames by the medians of their magnitudes along time and along frequency.
 class mask_stage final : public stage
 {
@@ -45,8 +47,18 @@ public:
     /// Gives the masks themselves in place of the masked spectra.
     void give_masks() { d_gives_masks = true; }
 
+    /// Names a stream's closing frame, before it is pushed; see framing::closes. It has
+    /// no part in the other frames' medians, which so stay librosa's.
+    void set_closing_frame(int64_t frame) { d_closing_frame = frame; }
+
 private:
     int64_t round_frames() const;
+
+    /// Those of `frames` that are not a closing frame.
+    int64_t usual_frames(int64_t frames) const;
+
+    /// Masks the frames from `first` to `end`, of a call that began with d_next_frame.
+    void mask_frames(mask_job job, int64_t first, int64_t end, const stage_outputs& to);
 
     stream& d_stream;
     frame_fft d_frames;
@@ -57,6 +69,7 @@ private:
     median_filter d_along_frequency;
     int64_t d_channels = 1;
     int64_t d_next_frame = 0;
+    std::optional<int64_t> d_closing_frame;
     bool d_finished = false;
 };
 

@@ -6,6 +6,7 @@ import pytest
 from gnuradio.gpudsp import arrays
 
 from qa_support.librosa_cases import (
+    CLOSED,
     MUSIC,
     SEPARATIONS,
     TRANSFORMS,
@@ -31,6 +32,13 @@ def test_separation(name, librosa_results, device):
         np.testing.assert_array_equal(
             function(noise(shape), device=device, **arguments), part
         )
+
+
+def test_a_closing_frame_changes_only_the_samples_in_it(librosa_results, device):
+    shape, arguments = CLOSED
+    parts = arrays.hpss(noise(shape), device=device, **arguments)
+    for part, wanted in zip(parts, librosa_results["hpss closed"], strict=True):
+        assert relative_error(part[:-254], wanted[:-254]) < TOLERANCE
 
 
 @pytest.mark.parametrize("name", MUSIC)

@@ -7,7 +7,7 @@ separation_stage::separation_stage(stream& queue,
                                    const framing& frames,
                                    const mask_options& settings)
     : d_stream(queue),
-      d_bins(frames.bins()),
+      d_framing(frames),
       d_inverse(queue, frames),
       d_mask(queue, frames.fft(), settings),
       d_forward(queue, frames),
@@ -51,12 +51,15 @@ void separation_stage::push(const void* items,
                             const stage_outputs& to)
 {
     const counts next = counts_for(count, last);
-    cfloat* spectra = d_spectra.reserve(d_channels * next.frames * d_bins);
+    const int64_t bins = d_framing.bins();
+    cfloat* spectra = d_spectra.reserve(d_channels * next.frames * bins);
     stage_outputs parts{};
     for (int part = 0; part < mask_output::parts; ++part)
         if (to[part] != nullptr)
-            parts[part] = d_parts[part].reserve(d_inverse.room_for(next.masked) * d_bins);
+            parts[part] = d_parts[part].reserve(d_inverse.room_for(next.masked) * bins);
     d_forward.push(items, count, last, { spectra });
+    if (next.all_framed && d_framing.has_closing_frame(d_forward.length()))
+        d_mask.set_closing_frame(d_framing.frames_in(d_forward.length()) - 1);
     d_mask.push(spectra, next.frames, next.all_framed, parts);
     d_inverse.set_length(d_forward.length());
     d_inverse.push_spent(parts, next.masked, next.all_framed, to);

@@ -32,7 +32,7 @@ private:
     counts counts_for(int64_t count, bool last) const;
 
     stream& d_stream;
-    int64_t d_bins;
+    framing d_framing;
     inverse_stage d_inverse;
     mask_stage d_mask;
     forward_stage d_forward;

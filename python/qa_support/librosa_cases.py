@@ -29,6 +29,8 @@ SEPARATIONS = {
     "reflected": ((20_000,), {"n_fft": 512, "pad_mode": "reflect"}),
     "half hop": ((20_000,), {"n_fft": 512, "hop_length": 256}),
 }
+# Its last 254 samples lie under the tail of librosa's last window.
+CLOSED = ((80 * 256 + 254,), {"n_fft": 512, "hop_length": 256})
 TRANSFORMS = {
     "defaults": ((20_000,), {}),
     "channels": ((3, 5_000), {"n_fft": 100, "hop_length": 33}),
@@ -71,7 +73,7 @@ def main(output, recordings=""):
 
     warnings.simplefilter("ignore")
     results = {}
-    for name, (shape, arguments) in SEPARATIONS.items():
+    for name, (shape, arguments) in {**SEPARATIONS, "closed": CLOSED}.items():
         results[f"hpss {name}"] = librosa.effects.hpss(noise(shape), **arguments)
     for name, (shape, arguments) in TRANSFORMS.items():
         spectra = results[f"stft {name}"] = librosa.stft(noise(shape), **arguments)
