@@ -115,6 +115,7 @@ def test_iq_files(name, device):
 def test_iq_in_a_wav_file():
     parts = store("in.wav", channels=2)
     assert separate("in.wav --iq --harmonic h.wav --percussive p.cf32").returncode == 0
+    assert "give --iq" in separate("in.wav --percussive p.cf32").stderr
     steady, transient = arrays.hpss(parts[0] + 1j * parts[1])
     np.testing.assert_array_equal(read("h.wav"), [steady.real, steady.imag])
     np.testing.assert_array_equal(np.fromfile("p.cf32", np.complex64), transient)
@@ -161,7 +162,12 @@ def with_a_hole(data):
         ("in.flac", lambda data: data[:100_000], "damaged"),
         ("in.wav", lambda data: data[:40] + bytes(4) + data[44:], "400000 more follow"),
         ("in.wav", lambda data: data[:42] + bytes(2) + data[44:], "more follow"),
-        ("in.wav", lambda data: data + data[36:], "several data chunks"),
+        ("in.wav", lambda data: data + data[36:], "several chunks of samples"),
+        ("in.rf64", lambda data: data[:30] + bytes(2) + data[32:], "more follow"),
+        ("in.wav", lambda data: data * 2, "several RIFF streams"),
+        ("in.aiff", lambda data: data * 2, "several FORM streams"),
+        ("in.flac", lambda data: data * 2, "several FLAC streams"),
+        ("in.mp3", lambda data: data * 2, "several MP3 streams"),
         ("in.flac", with_a_hole, "damaged"),
         ("in.ogg", with_a_hole, "damaged"),
         ("in.ogg", lambda data: data * 2, "several Ogg streams"),
@@ -191,6 +197,13 @@ def test_only_an_mp3_file_is_read_as_mpeg():
         ("in.flac", lambda data: data + b"TAG" + bytes(125)),
         ("in.wav", lambda data: data + b"TAG" + bytes(125)),
         ("in.wav", lambda data: data + b"LIST\xe9\3\0\0INFO" + bytes(998)),
+        ("in.wav", lambda data: data + b"LIST\xe9\3\0\0INFO" + bytes(996)),
+        ("in.wav", lambda data: data + b"APETAGEX" + bytes(range(256)) * 9),
+        ("in.wav", lambda data: data + bytes(5000)),
+        *(
+            (f"in.{extension}", lambda data: data)
+            for extension in ("w64", "aiff", "caf", "rf64")
+        ),
         ("in.wav", lambda data: data[:40] + b"\xff" * 4 + data[44:]),
     ],
 )
@@ -212,7 +225,14 @@ def test_surround_channels_keep_their_speakers():
 
 
 @pytest.mark.parametrize(
-    ("path", "kept"), [("in.wav", 0.75), ("in.wav", 0.99995), ("in.ogg", 0.75)]
+    ("path", "kept"),
+    [
+        ("in.wav", 0.99995),
+        *(
+            (f"in.{extension}", 0.75)
+            for extension in ("wav", "ogg", "rf64", "w64", "aiff", "mp3")
+        ),
+    ],
 )
 def test_a_file_that_is_cut_short_is_said_to_be(path, kept):
     damaged(path, lambda data: data[: int(len(data) * kept)])
@@ -227,6 +247,7 @@ def test_a_file_that_is_cut_short_is_said_to_be(path, kept):
         ("in.wav", 2, "no output is named"),
         ("in.wav --harmonic h.wav --kernel 30", 2, "--kernel is 30, but an even"),
         ("in.wav --harmonic h.wav --hop 2048", 2, "cannot be inverted"),
+        ("in.wav --residual r.wav", 2, "--residual would be silent"),
         ("in.wav --harmonic h.mp4", 2, "does not say how to store"),
         ("in.wav --harmonic h.cf32", 2, "one channel of IQ"),
         ("in.wav --harmonic h.flac", 2, "cannot hold 9 channels"),

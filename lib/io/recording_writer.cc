@@ -36,9 +36,13 @@ std::optional<SF_INFO> sound_format(const std::string& path,
 {
     if (format_named_by(path)) {
         if (!layout.complex || layout.channels != 1)
-            throw parameter_error(fmt::format("'{}' would hold one channel of IQ, which "
-                                              "the input is not; write a .wav file",
-                                              path));
+            throw parameter_error(
+                fmt::format("'{}' would hold one channel of IQ, which the input is not; "
+                            "write a .wav file{}",
+                            path,
+                            !layout.complex && layout.channels == 2
+                                ? ", or give --iq if its two channels are I and Q"
+                                : ""));
         return std::nullopt;
     }
     constexpr std::int64_t most_wav_floats = (1 << 30) - (1 << 16);

@@ -12,7 +12,7 @@ struct structure_report {
     bool cut_short = false;
 };
 
-/// Finds nothing in a file that is neither WAV nor Ogg.
+/// Knows WAV in all its forms, AIFF, CAF, FLAC, Ogg and MP3.
 structure_report check_structure(const file& sound);
 
 } // namespace gr::gpudsp

@@ -64,6 +64,12 @@ public:
                                                       layout, length()));
         if (d_outputs.empty())
             throw parameter_error("no output is named; give a file for one part or more");
+        const bool leaves_some =
+            settings.margin.harmonic * settings.margin.percussive > 1 + 1e-9 ||
+            std::isinf(settings.power);
+        if (!outputs[mask_output::residual].empty() && !leaves_some)
+            throw parameter_error("residual would be silent, since the other two parts "
+                                  "take everything; give a margin above 1");
     }
 
     std::string device() const override { return d_stream->owner().name(); }
