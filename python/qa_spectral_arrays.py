@@ -66,6 +66,24 @@ def test_the_inverse_does_not_guess():
     spectra = arrays.stft(random_signal("float", 1600), n_fft=510)
     with pytest.raises(gpudsp.ParameterError, match=r"n_fft=256 .* or n_fft=510"):
         arrays.istft(1j * spectra)
+    with pytest.raises(gpudsp.ParameterError, match="dtype is complex64, but the result"):
+        arrays.istft(spectra[:-1], dtype="c8")
+
+
+@pytest.mark.parametrize("change", ["notch", "magnitudes", "complex magnitudes"])
+def test_altered_two_sided_spectra_do_not_pass_for_real(change):
+    def altered(size):
+        spectra = arrays.stft(random_signal("complex", 10_240), n_fft=size)
+        if change != "notch":
+            return np.abs(spectra).astype("f4" if change == "magnitudes" else "c8")
+        spectra[[0, -1]] = 0
+        return spectra
+
+    np.testing.assert_array_equal(
+        arrays.istft(altered(2048)), arrays.istft(altered(2048), n_fft=2048)
+    )
+    with pytest.raises(gpudsp.ParameterError, match="fits two kinds"):
+        arrays.istft(altered(1024))
 
 
 def test_out_and_length(device):

@@ -262,20 +262,26 @@ def _is_two_sided(spectra: Any, n_fft: int | None, dtype: Any) -> bool:
     bins = spectra.shape[-2]
     if n_fft is not None:
         return bool(n_fft == bins)
+    if bins % 2:
+        return False
     if dtype is not None:
         return kinds.name_of(dtype) in _COMPLEX
-    if bins % 2 or 0 in spectra.shape:
+    if 0 in spectra.shape or _has_real_edges(spectra):
         return False
-    outermost = kinds.to_numpy(spectra[..., :: bins - 1, :])
-    outermost = outermost[np.isfinite(outermost)]
-    if np.abs(outermost.imag).sum() <= 1e-3 * np.abs(outermost.real).sum():
-        return False  # as a real signal's are
     if bins == 2048:
         return True  # the defaults invert each other
     raise ParameterError(
         f"stft_matrix has {bins} bins, which fits two kinds of signal; give n_fft={bins} "
         f"for a complex one, or n_fft={2 * (bins - 1)} for a real one"
     )
+
+
+def _has_real_edges(spectra: Any) -> bool:
+    """Whether the outer bins show a real signal. Magnitudes and zeros show nothing."""
+    edges = kinds.to_numpy(spectra[..., :: spectra.shape[-2] - 1, :])
+    edges = edges[np.isfinite(edges)]
+    is_real = np.abs(edges.imag).sum() <= 1e-3 * np.abs(edges.real).sum()
+    return bool(is_real and (edges.real < 0).any())
 
 
 def _result_type(dtype: Any, usual: str, possible: dict[str, str]) -> str:
