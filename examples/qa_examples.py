@@ -66,10 +66,11 @@ def test_the_carrier_example_has_the_commands_settings():
 
 def test_separate_audio(compiled, tmp_path):
     music = random_signal("float", 50_001) / 8
-    soundfile.write(tmp_path / "music.wav", music, 22050, "FLOAT")
+    soundfile.write(tmp_path / "music.wav", music, 44100, "FLOAT")
     assert compiled("separate_audio")() == 0
     for name, part in zip(("harmonic", "percussive"), arrays.hpss(music), strict=True):
         np.testing.assert_array_equal(soundfile.read(tmp_path / f"{name}.wav")[0], part)
+        assert soundfile.info(tmp_path / f"{name}.wav").samplerate == 44100
 
 
 def test_show_spectrum(compiled, tmp_path):
