@@ -83,6 +83,7 @@ documentation: |-
 
   The median length is odd: one number, or (frames, bins). The margin is one number, or
   (harmonic, percussive). A power of 'inf' makes the masks hard. Power and margin can
-  change while running.
+  change while running. Between a file and a sound card, set Maxoutbuf to 16 here and to
+  8192 on the Inverse STFT, or the change is heard late.
 
 file_format: 1

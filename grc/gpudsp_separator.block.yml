@@ -92,7 +92,8 @@ documentation: |-
 
   The median length is odd: one number, or (frames, bins). The margin is one number, or
   (harmonic, percussive). A power of 'inf' makes the masks hard. Power and margin can
-  change while running.
+  change while running. Between a file and a sound card, set Maxoutbuf to 8192, or the
+  change is heard late.
 
   A hop of None is a quarter of the FFT size. The window is a name ('hann',
   'kaiser,8.6'), a constant (window.WIN_HAMMING) or a list of taps.

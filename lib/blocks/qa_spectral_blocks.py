@@ -315,10 +315,11 @@ class Gate(gr.basic_block):
 
     def __init__(self):
         super().__init__("gate", [np.complex64], [np.complex64])
-        self.is_open = False
+        self.is_open, self.waiting = False, 0
 
     def general_work(self, inputs, outputs):
-        count = min(len(inputs[0]), len(outputs[0])) if self.is_open else 0
+        self.waiting = len(inputs[0])
+        count = min(self.waiting, len(outputs[0])) if self.is_open else 0
         outputs[0][:count] = inputs[0][:count]
         self.consume_each(count)
         time.sleep(0 if count else 0.001)
@@ -344,6 +345,24 @@ def test_the_streams_length_survives_a_lock(locks, tmp_path, any_device):
     gate.is_open = True
     top_block.wait()
     np.testing.assert_array_equal(sink.data(), arrays.harmonic(signal, device=any_device))
+
+
+@each_form
+def test_small_buffers_bring_a_change_to_a_slow_sink_soon(form, tmp_path, any_device):
+    source = stock_source(tmp_path, random_signal("complex", 500_000))
+    gate, sink = Gate(), Capture(tmp_path, np.complex64)
+    top_block, chain = separating(form, source, gate, 2, device=any_device)
+    masking = chain[len(chain) // 2]
+    masking.set_max_output_buffer(16)
+    chain[-1].set_max_output_buffer(8192)
+    top_block.connect(gate, sink)
+    top_block.start()
+    wait_until(lambda: gate.waiting > 0)
+    time.sleep(0.2)  # large buffers would fill
+    masking.set_margin(3)
+    gate.is_open = True
+    top_block.wait()
+    assert 0 < np.flatnonzero(sink.data())[0] < 20_000
 
 
 def test_a_part_can_be_connected_while_running_and_a_restart_repeats(
