@@ -53,6 +53,11 @@ parameters:
   default: auto
   options: [auto, cpu, cuda]
   hide: part
+- id: min_floor
+  label: Min Floor (dBFS)
+  dtype: raw
+  default: None
+  hide: part
 
 inputs:
 - label: iq
@@ -80,7 +85,8 @@ templates:
         max_width=${max_width},
         min_gap=${min_gap},
         output=${output},
-        device=${device})
+        device=${device},
+        min_floor=${min_floor})
 
 documentation: |-
   From IQ to pulse descriptor words in one block. Name a CSV file, connect the output,

@@ -45,6 +45,11 @@ parameters:
   default: auto
   options: [auto, cpu, cuda]
   hide: part
+- id: min_floor
+  label: Min Floor (dBFS)
+  dtype: raw
+  default: None
+  hide: part
 
 inputs:
 - label: iq
@@ -72,7 +77,8 @@ templates:
         min_width=${min_width},
         max_width=${max_width},
         min_gap=${min_gap},
-        device=${device})
+        device=${device},
+        min_floor=${min_floor})
 
 documentation: |-
   Finds pulses, in samples of any format. Connect both outputs to a Pulse FFT.

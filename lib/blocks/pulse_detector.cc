@@ -116,7 +116,7 @@ private:
 
 pulse_detector::sptr pulse_detector::make(const options& settings)
 {
-    const detection_rules rules = make_rules(validated(settings), settings);
+    const detection_rules rules = make_rules(validated(settings), settings, settings);
     return gnuradio::make_block_sptr<pulse_detector_impl>(
         rules, settings.format.value_or(sample_format::cf32),
         choose_device(settings.device));

@@ -5,6 +5,13 @@
 
 namespace gr::gpudsp {
 
+float sample_step(sample_format format)
+{
+    return format == sample_format::cf32 ? 0 : with_codec(format, [](auto codec) {
+        return codec.to_float(1) - codec.to_float(0);
+    });
+}
+
 void convert_samples(
     stream& queue, sample_format format, const void* samples, int64_t count, cfloat* out)
 {

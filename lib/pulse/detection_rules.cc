@@ -35,7 +35,9 @@ double in_samples(const char* name, const duration& length, const rate_options& 
 
 } // namespace
 
-detection_rules make_rules(const detection_options& options, const rate_options& rate)
+detection_rules make_rules(const detection_options& options,
+                           const floor_options& floor,
+                           const rate_options& rate)
 {
     detection_rules rules{};
     const level threshold = options.threshold.value_or(automatic_threshold);
@@ -57,6 +59,8 @@ detection_rules make_rules(const detection_options& options, const rate_options&
         rules.on_power = magnitude * magnitude;
         rules.off_power = rules.on_power / power_ratio(options.hysteresis.value_or(0));
     }
+
+    rules.min_floor = floor.min_floor ? power_ratio(*floor.min_floor) : 0;
 
     const auto at_least = [&](const char* name, const duration& length) {
         return static_cast<int64_t>(std::ceil(in_samples(name, length, rate)));

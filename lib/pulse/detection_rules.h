@@ -8,6 +8,7 @@
 namespace gr::gpudsp {
 
 struct detection_options;
+struct floor_options;
 struct rate_options;
 
 // The stream is cut at multiples of these, counted from its first sample.
@@ -26,12 +27,15 @@ struct detection_rules {
     bool automatic;  ///< the threshold also rises in narrow-band noise and with drift
     float on_power;  ///< absolute, or a multiple of the floor
     float off_power; ///< likewise
+    float min_floor; ///< a power
     int64_t min_width;
     int64_t max_width; ///< 0 for none
     int64_t min_gap;
 };
 
 /// Throws a parameter_error for options that contradict each other or a limit.
-detection_rules make_rules(const detection_options& options, const rate_options& rate);
+detection_rules make_rules(const detection_options& options,
+                           const floor_options& floor,
+                           const rate_options& rate);
 
 } // namespace gr::gpudsp

@@ -161,8 +161,11 @@ GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
         varying != 0 ? pool_quiet(profiles, varying, of_frames) : silence;
     if (is_carrier(quiet)) {
         const bool has_gaps = 2 * total_power(silence) < total_power(quiet);
-        return { has_gaps ? silence.mean : cfloat{}, noise_under_carrier(quiet), 1 };
+        return { has_gaps ? silence.mean : cfloat{},
+                 greater(noise_under_carrier(quiet), job.rules.min_floor), 1 };
     }
+    if (quiet.variance < job.rules.min_floor)
+        return { quiet.mean, job.rules.min_floor, 1 };
     if (!job.rules.automatic)
         return { quiet.mean, quiet.variance, 1 };
     return { quiet.mean, quiet.variance,

@@ -26,7 +26,7 @@ void* array_entry_stream(int gpu) { return native_stream(entry_stream(gpu)); }
 pdw_array extract_pdws(const sample_array& samples, const array_pdw_options& settings)
 {
     const double rate = validated(settings).required_rate("pdws");
-    const detection_rules rules = make_rules(settings, settings);
+    const detection_rules rules = make_rules(settings, settings, settings);
     const sample_format format = settings.format.value_or(sample_format::cf32);
     const array_stream queue(settings.device, samples.gpu);
 

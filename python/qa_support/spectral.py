@@ -67,10 +67,11 @@ def relative_error(found, expected):
     return np.linalg.norm(difference) / np.linalg.norm(np.asarray(expected, complex))
 
 
-def under_carriers(count, seed, train=None, spacing=0.29, above_db=20):
+def under_carriers(count, seed, train=None, coherent=False, spacing=0.29, above_db=20):
     """Pulses at 20 dB SNR and up to 10% duty, under three carriers above them.
 
     Returns the signal and the pulses' starts. `train` is the one width of regular pulses.
+    `coherent` ones are cut from one tone, so that they have a spectrum of lines.
     """
     rng, pulses, start = np.random.default_rng(seed), [], 200
     carriers = spacing * np.arange(-1, 2) + rng.uniform(0.04, 0.05)
@@ -79,7 +80,7 @@ def under_carriers(count, seed, train=None, spacing=0.29, above_db=20):
         offset = rng.choice([0.02, rng.uniform(0.02, 0.1)])
         frequency = rng.choice([carriers[0] - offset, carriers[2] + offset])
         frequency = carriers[2] + 0.02 if train else frequency
-        phase = np.exp(2j * np.pi * rng.random())
+        phase = np.exp(2j * np.pi * (frequency * start if coherent else rng.random()))
         pulses.append((start, tone(width, frequency, at_snr(20)) * phase))
         start += 10 * width
     signal = scene(count, pulses, seed)

@@ -25,7 +25,8 @@ using array_pdw_options = options_of<rate_options,
                                      tuning_options,
                                      format_options,
                                      detection_options,
-                                     device_options>;
+                                     device_options,
+                                     floor_options>;
 
 /// The CUDA stream (a cudaStream_t) of `gpu` that array functions wait for before they
 /// read a device array. Order the work that fills the array before this stream.

@@ -98,6 +98,17 @@ struct detection_options {
     }
 };
 
+struct floor_options {
+    std::optional<double> min_floor;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{
+            "min_floor", &floor_options::min_floor, "dBFS",
+            "the noise floor counts as at least this; none by default", -300.0, 300.0 } };
+    }
+};
+
 struct spectrum_options {
     std::int64_t spectrum_size = 4096;
     window_kind window = window_kind::hann;

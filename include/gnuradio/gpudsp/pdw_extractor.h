@@ -37,7 +37,8 @@ public:
                                format_options,
                                detection_options,
                                extractor_files,
-                               device_options>;
+                               device_options,
+                               floor_options>;
 
     static sptr make(const options& settings);
 

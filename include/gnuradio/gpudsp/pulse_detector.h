@@ -16,8 +16,11 @@ class GPUDSP_API pulse_detector : public block
 {
 public:
     using sptr = std::shared_ptr<pulse_detector>;
-    using options =
-        options_of<rate_options, format_options, detection_options, device_options>;
+    using options = options_of<rate_options,
+                               format_options,
+                               detection_options,
+                               device_options,
+                               floor_options>;
 
     static sptr make(const options& settings = {});
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <gnuradio/gpudsp/api.h>
+
 #include <cstddef>
 
 namespace gr::gpudsp {
@@ -27,5 +29,8 @@ constexpr std::size_t sample_bytes(sample_format format)
         return 4;
     }
 }
+
+/// The distance between two neighbouring values of I or Q, or 0 for floats.
+GPUDSP_API float sample_step(sample_format format);
 
 } // namespace gr::gpudsp

@@ -35,8 +35,9 @@ def pdws(
     columns. An int16 array needs `format`, sc16q11 or cs16. An array on a GPU is read in
     place, after the work that its library has queued.
 
-    `settings` are center, threshold, hysteresis, min_width, max_width, min_gap and
-    device, as `pdw_extractor` takes them. `flag_names` spells out the `flags` column.
+    `settings` are center, threshold, hysteresis, min_width, max_width, min_gap,
+    min_floor and device, as `pdw_extractor` takes them. `flag_names` spells out the
+    `flags` column.
     """
     samples = kinds.as_array(samples)
     gpu = kinds.gpu_of(samples)

@@ -7,6 +7,14 @@
 namespace gr::gpudsp::bindings {
 namespace {
 
+template <class Value>
+Value parsed(const std::string& typed)
+{
+    Value value{};
+    text::parse(typed, value);
+    return value;
+}
+
 /// Builds the argument of numpy.dtype() from member pointers.
 template <class Record>
 class record_layout
@@ -106,17 +114,12 @@ void bind_types(py::module_& module)
                "How often this process has asked for working memory or planned an FFT.");
     module.def(
         "sample_bytes",
-        [](const std::string& name) {
-            sample_format format{};
-            text::parse(name, format);
-            return sample_bytes(format);
-        },
+        [](const std::string& name) { return sample_bytes(parsed<sample_format>(name)); },
         py::arg("format"), "Bytes in one complex sample, which is one stream item.");
-    module.def("parse_number", [](const std::string& typed) {
-        double value = 0;
-        text::parse(typed, value);
-        return value;
+    module.def("sample_step", [](const std::string& name) {
+        return sample_step(parsed<sample_format>(name));
     });
+    module.def("parse_number", &parsed<double>);
 }
 
 } // namespace gr::gpudsp::bindings

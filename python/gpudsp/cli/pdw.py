@@ -24,6 +24,7 @@ from .._native import (
     pdw_sink,
     pulse_detector,
     pulse_fft,
+    sample_step,
     separator,
 )
 from .flags import add_flags, errors_naming_flags, settings_for
@@ -64,7 +65,8 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--remove-carriers",
         action="store_true",
-        help="take steady carriers out before looking for pulses",
+        help="take steady carriers out before looking for pulses. A coherent train with "
+        "a PRI under about 170 samples goes with them",
     )
     parser.set_defaults(run=run)
 
@@ -79,12 +81,15 @@ class Extraction:
                 "a raw file does not hold its sample rate; give it, as in --rate 10e6"
             )
         self.top_block = gr.top_block("gpudsp pdw")
-        samples, sample_format = self.source, self.source.format()
+        samples, detection = self.source, settings_for(pulse_detector, given)
+        detection["format"] = self.source.format()
         if given.remove_carriers:
-            samples, sample_format = self._without_carriers(given.device), "cf32"
-        self.detector = pulse_detector(
-            **{**settings_for(pulse_detector, given), "format": sample_format}
-        )
+            samples, detection["format"] = self._without_carriers(given.device), "cf32"
+            # The filter hides the converter's steps, which bound the detector's floor.
+            step = sample_step(self.source.format())
+            if step and given.min_floor is None:
+                detection["min_floor"] = 10 * math.log10(step**2 / 2)
+        self.detector = pulse_detector(**detection)
         fft = pulse_fft(**settings_for(pulse_fft, given))
         # Last, so that a mistake in any other flag leaves no file behind.
         self.sink = pdw_sink(given.output)
