@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The Python functions have checked each array's type and layout before it comes here.
+//
+// Nothing here calls CUDA while it holds the GIL. A call can wait for another thread's,
+// and under compute-sanitizer that thread takes the GIL to record its Python stack.
 
 #include "bindings.h"
 
@@ -9,6 +12,17 @@
 
 namespace gr::gpudsp::bindings {
 namespace {
+
+/// The same object, which is released without the GIL.
+template <class T>
+std::shared_ptr<T> released_without_gil(std::shared_ptr<T> object)
+{
+    T* const address = object.get();
+    return { address, [owner = std::move(object)](T*) mutable {
+                const py::gil_scoped_release unlocked;
+                owner.reset();
+            } };
+}
 
 /// The bytes of a result, for NumPy to wrap.
 struct result_bytes {
@@ -50,10 +64,10 @@ result_bytes extract(const py::handle& samples, const py::dict& settings)
             "samples: the device array starts within a sample; copy it");
     const py::gil_scoped_release unlocked;
     const pdw_array words = extract_pdws({ data, bytes / item_bytes, gpu }, options);
-    return { words.data, words.count * sizeof(pdw) };
+    return { released_without_gil(words.data), words.count * sizeof(pdw) };
 }
 
-std::unique_ptr<spectral_job> make_job(const std::string& name,
+std::shared_ptr<spectral_job> make_job(const std::string& name,
                                        std::int64_t channels,
                                        std::int64_t count,
                                        std::optional<int> gpu,
@@ -61,10 +75,20 @@ std::unique_ptr<spectral_job> make_job(const std::string& name,
 {
     using task = spectral_job::task;
     const auto options = options_from<spectral_job::options>({}, settings);
-    return spectral_job::make(name == "stft"    ? task::stft
-                              : name == "istft" ? task::istft
-                                                : task::separate,
-                              { channels, count, gpu.value_or(-1) }, options);
+    const task work = name == "stft"    ? task::stft
+                      : name == "istft" ? task::istft
+                                        : task::separate;
+    const py::gil_scoped_release unlocked;
+    return released_without_gil<spectral_job>(
+        spectral_job::make(work, { channels, count, gpu.value_or(-1) }, options));
+}
+
+std::optional<result_bytes> fast_host_memory(const spectral_job& job, std::size_t size)
+{
+    const py::gil_scoped_release unlocked;
+    if (const auto memory = job.fast_host_memory(size))
+        return result_bytes{ released_without_gil(memory), size };
+    return std::nullopt;
 }
 
 void run_job(spectral_job& job, const py::handle& input, const py::list& outputs)
@@ -89,18 +113,14 @@ void bind_arrays(py::module_& module)
 
     module.def("pdws", &extract);
 
-    py::class_<spectral_job>(module, "SpectralJob")
+    py::class_<spectral_job, std::shared_ptr<spectral_job>>(module, "SpectralJob")
         .def(py::init(&make_job))
         .def("output_count", &spectral_job::output_count)
-        .def("fast_host_memory",
-             [](const spectral_job& self, std::size_t size) {
-                 const auto memory = self.fast_host_memory(size);
-                 return memory ? std::optional(result_bytes{ memory, size })
-                               : std::nullopt;
-             })
+        .def("fast_host_memory", &fast_host_memory)
         .def("run", &run_job);
 
     module.def("entry_stream", [](int gpu) {
+        const py::gil_scoped_release unlocked;
         return reinterpret_cast<std::uintptr_t>(array_entry_stream(gpu));
     });
 }
