@@ -31,6 +31,20 @@ int64_t ring_bytes(device& owner, int64_t least_items, std::size_t item_bytes)
     return bytes;
 }
 
+/// A reader with history reads from before the item that its counter, and so its tags,
+/// stand at. GNU Radio sets that up only for a new reader.
+struct reader_index : gr::buffer_reader {
+    static unsigned& of(gr::buffer_reader& reader)
+    {
+        return reader.*&reader_index::d_read_index;
+    }
+};
+
+auto key_of(const gr::buffer_reader& reader)
+{
+    return std::pair(&reader, reader.link()->unique_id());
+}
+
 } // namespace
 
 device_ring::device_ring(device& owner,
@@ -108,27 +122,28 @@ void device_ring::remember_readers()
     d_read_in_place.clear();
     d_unread = unread_items{ {}, d_item_tags, d_origin };
     for (const auto* reader : d_readers)
-        d_unread->counts[{ reader, reader->link()->unique_id() }] =
-            reader->items_available();
+        d_unread->readers[key_of(*reader)] = {
+            static_cast<int64_t>(nitems_written() - reader->nitems_read()),
+            reader->items_available()
+        };
 }
 
 void device_ring::restore_readers()
 {
-    const auto unread = std::exchange(d_unread, std::nullopt);
+    auto unread = std::exchange(d_unread, std::nullopt);
     if (!unread || nitems_written() != 0)
         return;
-    const auto unread_by = [&](const gr::buffer_reader* reader) -> int64_t {
-        const auto found = unread->counts.find({ reader, reader->link()->unique_id() });
-        return found == unread->counts.end() ? 0 : found->second;
-    };
     int64_t backlog = 0;
     for (const auto* reader : d_readers)
-        backlog = std::max(backlog, unread_by(reader));
+        backlog = std::max(backlog, unread->readers[key_of(*reader)].unread);
     d_origin = d_published - backlog;
     d_last_min_items_read = 0;
     update_write_pointer(static_cast<int>(backlog));
-    for (auto* reader : d_readers)
-        reader->update_read_pointer(static_cast<int>(backlog - unread_by(reader)));
+    for (auto* reader : d_readers) {
+        const reader_place place = unread->readers[key_of(*reader)];
+        reader->update_read_pointer(static_cast<int>(backlog - place.unread));
+        reader_index::of(*reader) = index_sub(backlog, place.available);
+    }
 
     const uint64_t dropped = d_origin - unread->origin;
     for (auto [offset, tag] : unread->tags) {

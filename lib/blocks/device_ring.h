@@ -80,8 +80,13 @@ public:
 private:
     using reader_key = std::pair<const gr::buffer_reader*, long>;
 
+    struct reader_place {
+        int64_t unread = 0;
+        int64_t available = 0; ///< those, and its history
+    };
+
     struct unread_items {
-        std::map<reader_key, int64_t> counts;
+        std::map<reader_key, reader_place> readers;
         std::multimap<uint64_t, gr::tag_t> tags;
         int64_t origin; ///< of the tags' offsets
     };

@@ -192,22 +192,63 @@ def test_a_reader_that_finishes_ends_an_endless_flowgraph(tmp_path, any_device):
     assert_equal(sibling, ramp(sibling.count()))
 
 
-def test_tags_stay_on_their_samples(any_device):
-    offsets = [0, 1, 8191, 99_999, 299_999]
-    tags = [
+def numbered_tags(offsets):
+    return [
         gr.python_to_tag(
             {"offset": at, "key": pmt.intern("at"), "value": pmt.from_long(at)}
         )
         for at in offsets
     ]
+
+
+def test_tags_stay_on_their_samples(any_device):
+    offsets = [0, 1, 8191, 99_999, 299_999]
     source, sink = (
-        blocks.vector_source_c(ramp(300_000), tags=tags),
+        blocks.vector_source_c(ramp(300_000), tags=numbered_tags(offsets)),
         blocks.vector_sink_c(),
     )
     gpudsp.run(connected(source, copier(any_device), copier(any_device), sink))
     assert [(tag.offset, pmt.to_long(tag.value)) for tag in sink.tags()] == [
         (at, at) for at in offsets
     ]
+
+
+@pytest.mark.parametrize("history", [1, 101])
+def test_tags_stay_on_their_samples_across_locks(history, any_device):
+    class Reader(gr.sync_block):
+        """Stops at `limit`, and notes each tag beside its sample."""
+
+        def __init__(self):
+            super().__init__("reader", [np.complex64], None)
+            self.set_history(history)
+            self.count, self.limit, self.seen = 0, 0, []
+
+        def work(self, inputs, _outputs):
+            new = inputs[0][history - 1 :][: self.limit - self.count]
+            for tag in self.get_tags_in_window(0, 0, len(new)):
+                sample = new[tag.offset - self.nitems_read(0)]
+                self.seen.append((pmt.to_long(tag.value), sample))
+            self.count += len(new)
+            time.sleep(0.001)
+            return len(new)
+
+    data, offsets = ramp(5000), range(0, 5000, 50)
+    source = blocks.vector_source_c(data, tags=numbered_tags(offsets))
+    writer, reader = copier(any_device), Reader()
+    top_block = connected(source, writer, reader)
+    top_block.connect(writer, blocks.null_sink(8))
+    top_block.start()
+    wait_until(lambda: writer.nitems_written(0) == len(data))
+    for limit in (30, 1000, 1020):
+        reader.limit = limit
+        wait_until(lambda: reader.count == reader.limit)
+        top_block.lock()
+        top_block.unlock()
+    reader.limit = 5000
+    wait_until(lambda: reader.count == 5000)
+    top_block.stop()
+    top_block.wait()
+    assert reader.seen == [(at, data[at]) for at in offsets]
 
 
 def test_a_trickle_is_not_held_back_for_a_full_batch(tmp_path, any_device):
