@@ -145,7 +145,7 @@ margin_for_drift(const lanes<moments>& profiles, lane_mask usable, const moments
     return 1 + greatest_over(drifting, [&](int i) { return drift[i]; }) / 2;
 }
 
-GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
+GPUDSP_STEP noise_floor measured_floor(const detector_job& job, int64_t frame)
 {
     const int64_t window_end =
         greater<int64_t>(frame + floor_lead_frames(job.rules), least_floor_frames);
@@ -161,16 +161,22 @@ GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
         varying != 0 ? pool_quiet(profiles, varying, of_frames) : silence;
     if (is_carrier(quiet)) {
         const bool has_gaps = 2 * total_power(silence) < total_power(quiet);
-        return { has_gaps ? silence.mean : cfloat{},
-                 greater(noise_under_carrier(quiet), job.rules.min_floor), 1 };
+        return { has_gaps ? silence.mean : cfloat{}, noise_under_carrier(quiet), 1 };
     }
-    if (quiet.variance < job.rules.min_floor)
-        return { quiet.mean, job.rules.min_floor, 1 };
     if (!job.rules.automatic)
         return { quiet.mean, quiet.variance, 1 };
     return { quiet.mean, quiet.variance,
              greater(margin_for(quiet.incoherence, quiet.variance),
                      margin_for_drift(profiles, varying, quiet)) };
+}
+
+GPUDSP_STEP noise_floor floor_of_frame(const detector_job& job, int64_t frame)
+{
+    const auto [dc, power, margin] = measured_floor(job, frame);
+    const float least = job.rules.min_floor;
+    if (power < least)
+        return { dc, least, greater(margin * power / least, 1.0F) };
+    return { dc, power, margin };
 }
 
 } // namespace gr::gpudsp

@@ -293,3 +293,13 @@ def test_both_devices_agree_where_the_outcome_is_marginal(seed, gpu):
     signal += scene(400_000, pulses, rms=1e-3) + 0.01 * seed
     found = [spans(pdws(signal, RATE, device=device)) for device in ("cpu", gpu)]
     assert found[0] == found[1] != []
+
+
+@pytest.mark.parametrize("above_db", [-3, 0.5, 3, 20])
+def test_min_floor_never_lowers_the_threshold(above_db, device):
+    spectrum = np.fft.fft(signals.noise(2_000_000, rms=0.01))
+    spectrum[60_000:] = 0
+    narrow = np.fft.ifft(spectrum) / np.sqrt(0.03)
+    narrow[1_000_000:][:500] += signals.tone(500, amplitude=1)
+    [found] = pdws(narrow, RATE, min_floor=above_db - 40, device=device)
+    assert found["snr_db"] == pytest.approx(40 - max(above_db, 0), abs=2)
