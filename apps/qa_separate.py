@@ -4,6 +4,7 @@
 import os
 import resource
 import signal as process_signals
+import struct
 import subprocess
 
 import numpy as np
@@ -164,8 +165,11 @@ def with_a_hole(data):
         ("in.wav", lambda data: data[:42] + bytes(2) + data[44:], "more follow"),
         ("in.wav", lambda data: data + data[36:], "several chunks of samples"),
         ("in.rf64", lambda data: data[:30] + bytes(2) + data[32:], "more follow"),
-        ("in.wav", lambda data: data * 2, "several RIFF streams"),
-        ("in.aiff", lambda data: data * 2, "several FORM streams"),
+        ("in.wav", lambda data: data * 2, "several headers"),
+        ("in.wav", lambda data: (data + b"ID3\4" + bytes(6)) * 2, "several headers"),
+        ("in.wav", lambda data: data[:40] + bytes(4004), "4000 more follow"),
+        ("in.ogg", lambda data: (data + b"TAG" + bytes(125)) * 2, "several Ogg streams"),
+        ("in.aiff", lambda data: data * 2, "several headers"),
         ("in.flac", lambda data: data * 2, "several FLAC streams"),
         ("in.mp3", lambda data: data * 2, "several MP3 streams"),
         ("in.flac", with_a_hole, "damaged"),
@@ -198,7 +202,12 @@ def test_only_an_mp3_file_is_read_as_mpeg():
         ("in.wav", lambda data: data + b"TAG" + bytes(125)),
         ("in.wav", lambda data: data + b"LIST\xe9\3\0\0INFO" + bytes(998)),
         ("in.wav", lambda data: data + b"LIST\xe9\3\0\0INFO" + bytes(996)),
-        ("in.wav", lambda data: data + b"APETAGEX" + bytes(range(256)) * 9),
+        (
+            "in.wav",
+            lambda data: data
+            + struct.pack("<8s4I8x", b"APETAGEX", 2000, 2048, 1, 5 << 29)
+            + b"\xff" * 2048,
+        ),
         ("in.wav", lambda data: data + bytes(5000)),
         *(
             (f"in.{extension}", lambda data: data)

@@ -47,15 +47,28 @@ number_at(const file& sound, std::int64_t position, int count, byte_order order)
         boost::endian::load_little_u64(as_numbers(bytes)), std::uint64_t{ 1 } << 62));
 }
 
-/// The end of the ID3v2 tag at `position`, if there is one.
-std::int64_t past_id3(const file& sound, std::int64_t position)
+/// The end of the ID3 and APE tags at `position`, if there are any.
+std::int64_t past_tags(const file& sound, std::int64_t position)
 {
-    const std::string header = bytes_at(sound, position, 10);
-    if (!starts_with(header, "ID3"))
-        return position;
+    constexpr int most_tags = 8;
+    constexpr int ape_header = 1 << 29; // and not its footer
     const auto add_digit = [](int sum, char digit) { return sum * 128 + (digit & 127); };
-    return position + 10 +
-           std::accumulate(header.begin() + 6, header.end(), 0, add_digit);
+    for (int tag = 0; tag < most_tags; ++tag) {
+        const std::string header = bytes_at(sound, position, 10);
+        if (starts_with(header, "ID3"))
+            position +=
+                10 + std::accumulate(header.begin() + 6, header.end(), 0, add_digit);
+        else if (starts_with(header, "TAG"))
+            position += 128;
+        else if (starts_with(header, "APETAGEX"))
+            position +=
+                32 + (number_at(sound, position + 20, 4, byte_order::little) & ape_header
+                          ? number_at(sound, position + 12, 4, byte_order::little)
+                          : 0);
+        else
+            break;
+    }
+    return position;
 }
 
 bool begins_mpeg_frame(const file& sound, std::int64_t position)
@@ -85,17 +98,18 @@ constexpr chunk_layout chunk_layouts[] = {
 };
 
 /// Whether the file's bytes from `position` on are a tag or padding, and not samples.
-bool is_trailer(const file& sound, std::int64_t position)
+bool is_trailer(const file& sound, std::int64_t position, bool follows_samples)
 {
-    constexpr std::int64_t most_unknown = 512; // which holds an ID3v1 tag too
+    constexpr std::int64_t most_unknown = 512;
     constexpr std::int64_t most_zeros = 1 << 16;
+    position = past_tags(sound, position);
     const std::int64_t left = sound.size() - position;
+    if (left <= most_unknown)
+        return true;
     const std::string bytes = bytes_at(sound, position, std::min(left, most_zeros));
-    for (const std::string_view name : { "ID3", "id3 ", "APETAGEX", "LIST" })
-        if (starts_with(bytes, name))
-            return true;
-    return left <= most_unknown ||
-           (left <= most_zeros && bytes.find_first_not_of('\0') == std::string::npos);
+    return starts_with(bytes, "LIST") || starts_with(bytes, "id3 ") ||
+           (follows_samples && left <= most_zeros &&
+            bytes.find_first_not_of('\0') == std::string::npos);
 }
 
 structure_report
@@ -119,8 +133,9 @@ check_chunks(const file& sound, std::int64_t start, const chunk_layout& layout)
             long_length = number_at(sound, body + 8, 8, layout.order);
             least_placeholder = 1LL << 62;
         }
-        if (name == layout.signature)
-            return { fmt::format(several_streams, name) };
+        if (bytes_at(sound, past_tags(sound, position), 4) == layout.signature)
+            return { "it has several headers, as when files are joined or written to a "
+                     "pipe; split it, or write it again" };
         if (name == layout.samples) {
             if (sample_bytes)
                 return {
@@ -136,7 +151,7 @@ check_chunks(const file& sound, std::int64_t start, const chunk_layout& layout)
         if (!sample_bytes && !is_named)
             break; // libsndfile says what is wrong
         if (sample_bytes && !(is_named && body + bytes <= size)) {
-            if (is_trailer(sound, position))
+            if (is_trailer(sound, position, *sample_bytes > 0))
                 break;
             return { fmt::format(
                 "its header counts {} bytes of samples, but {} more follow, as if the "
@@ -183,10 +198,7 @@ structure_report check_mp3(const file& sound, std::int64_t start)
         return {};
     const std::int64_t bytes =
         number_at(sound, fields + 4 + 4 * (flags & has_frames), 4, byte_order::big);
-    std::int64_t next = start + bytes;
-    if (bytes_at(sound, next, 3) == "TAG")
-        next += 128;
-    next = past_id3(sound, next);
+    const std::int64_t next = past_tags(sound, start + bytes);
     if (sound.size() - next > longest_frame && begins_mpeg_frame(sound, next))
         return { fmt::format(several_streams, "MP3") };
     return { "", bytes > sound.size() };
@@ -200,6 +212,8 @@ structure_report check_ogg(const file& sound)
     const std::int64_t size = sound.size();
     bool ended = false;
     for (std::int64_t position = 0; position + header_bytes <= size;) {
+        if (ended)
+            position = past_tags(sound, position);
         const std::string header = bytes_at(sound, position, header_bytes + 255);
         if (header.substr(0, 4) != "OggS")
             return {};
@@ -218,7 +232,7 @@ structure_report check_ogg(const file& sound)
 
 structure_report check_structure(const file& sound)
 {
-    const std::int64_t start = past_id3(sound, 0);
+    const std::int64_t start = past_tags(sound, 0);
     const std::string signature = bytes_at(sound, start, 4);
     for (const chunk_layout& layout : chunk_layouts)
         if (signature == layout.signature)
