@@ -62,6 +62,13 @@ def test_the_inverse_tells_one_sided_spectra_from_two_sided(size, kind, device):
         assert relative_error(arrays.istft(spectra, device=device, **hint), signal) < 1e-6
 
 
+@pytest.mark.parametrize("signal", [np.zeros(5000), np.ones(50), np.arange(50.0)])
+def test_silent_and_short_real_signals_stay_real(signal):
+    restored = arrays.istft(arrays.stft(signal, n_fft=510), length=len(signal))
+    assert restored.dtype == signal.dtype
+    np.testing.assert_allclose(restored, signal, atol=1e-4)
+
+
 def test_the_inverse_does_not_guess():
     spectra = arrays.stft(random_signal("float", 1600), n_fft=510)
     with pytest.raises(gpudsp.ParameterError, match=r"n_fft=256 .* or n_fft=510"):

@@ -262,14 +262,16 @@ def _is_two_sided(spectra: Any, n_fft: int | None, dtype: Any) -> bool:
     bins = spectra.shape[-2]
     if n_fft is not None:
         return bool(n_fft == bins)
-    if bins % 2:
+    if bins % 2 or 0 in spectra.shape:
         return False
     if dtype is not None:
         return kinds.name_of(dtype) in _COMPLEX
-    if 0 in spectra.shape or _has_real_edges(spectra):
+    if _has_real_edges(spectra):
         return False
     if bins == 2048:
         return True  # the defaults invert each other
+    if not spectra.any():
+        return False  # silence, as librosa takes it
     raise ParameterError(
         f"stft_matrix has {bins} bins, which fits two kinds of signal; give n_fft={bins} "
         f"for a complex one, or n_fft={2 * (bins - 1)} for a real one"
@@ -278,10 +280,10 @@ def _is_two_sided(spectra: Any, n_fft: int | None, dtype: Any) -> bool:
 
 def _has_real_edges(spectra: Any) -> bool:
     """Whether the outer bins show a real signal. Magnitudes and zeros show nothing."""
-    edges = kinds.to_numpy(spectra[..., :: spectra.shape[-2] - 1, :])
-    edges = edges[np.isfinite(edges)]
-    is_real = np.abs(edges.imag).sum() <= 1e-3 * np.abs(edges.real).sum()
-    return bool(is_real and (edges.real < 0).any())
+    bins = np.nan_to_num(kinds.to_numpy(spectra[..., [0, -1, 1], :]), posinf=0, neginf=0)
+    edges = bins[..., :2, :]
+    has_phases = bins.imag.any() or (bins.real < 0).any()
+    return bool(has_phases and np.abs(edges.imag).sum() < 1e-3 * np.abs(edges.real).sum())
 
 
 def _result_type(dtype: Any, usual: str, possible: dict[str, str]) -> str:
