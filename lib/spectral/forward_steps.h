@@ -11,9 +11,24 @@ namespace gr::gpudsp {
 /// What one team takes of a frame.
 constexpr int frame_span = 1024;
 
+/// A short frame would leave most of a GPU's team idle, so it gets this many threads.
+constexpr int short_frame_threads = 8;
+
+template <bool Short>
 struct window_step {
     window_job job;
     uint32_t spans;
+
+    template <class Action>
+    static GPUDSP_STEP void share(int64_t index, int count, Action action)
+    {
+        if constexpr (Short)
+            for (int i = static_cast<int>(index % short_frame_threads); i < count;
+                 i += short_frame_threads)
+                action(i);
+        else
+            share_out(count, action);
+    }
 
     /// The float at `place` from a channel's start, where that is not in the channel.
     GPUDSP_STEP float outside(int64_t channel, int64_t place) const
@@ -26,8 +41,10 @@ struct window_step {
 
     GPUDSP_STEP void operator()(int64_t index) const
     {
-        const uint32_t frame = static_cast<uint32_t>(index) / spans;
-        const int first = static_cast<int>(index - frame * spans) * frame_span;
+        const uint32_t frame =
+            static_cast<uint32_t>(index) / (Short ? short_frame_threads : spans);
+        const int first =
+            Short ? 0 : static_cast<int>(index - frame * spans) * frame_span;
         const int count = lesser(+frame_span, job.floats - first);
         const uint32_t channel = (job.first + frame) / job.per_channel;
         const int shift = job.parts - 1;
@@ -44,11 +61,11 @@ struct window_step {
         float* out = job.frames + int64_t{ frame } * job.floats + first;
         if (samples.holds_together(start, count >> shift)) {
             const float* in = parts_of(start);
-            share_out(count,
-                      [&](int i) { out[i] = read_only(in + i) * read_only(window + i); });
+            share(index, count,
+                  [&](int i) { out[i] = read_only(in + i) * read_only(window + i); });
             return;
         }
-        share_out(count, [&](int i) {
+        share(index, count, [&](int i) {
             const int64_t sample = padded(start + (i >> shift), samples.end, job.padding);
             const float value = sample >= 0 ? read_only(parts_of(sample) + (i & shift))
                                             : outside(channel, start * job.parts + i);
@@ -98,7 +115,11 @@ template <class Backend>
 void forward_loops<Backend>::window(stream& queue, const window_job& job)
 {
     const auto spans = static_cast<uint32_t>(ceil_div(job.floats, frame_span));
-    Backend::teams(queue, 0, job.count * spans, window_step{ job, spans });
+    if (job.floats <= 128 && !queue.owner().is_host())
+        Backend::threads(queue, 0, job.count * short_frame_threads,
+                         window_step<true>{ job, spans });
+    else
+        Backend::teams(queue, 0, job.count * spans, window_step<false>{ job, spans });
 }
 
 template <class Backend>

@@ -33,7 +33,8 @@ struct gather_step {
 };
 
 /// Each place takes its frames in order, so neither threads nor calls change the bits.
-template <class Sum>
+/// `Short` frames are found by each place, since few of a team's places share one.
+template <class Sum, bool Short = false>
 struct overlap_step {
     static constexpr int rows = 8;
     static constexpr int span = rows * lane_count;
@@ -63,17 +64,33 @@ struct overlap_step {
         }
     }
 
+    /// Calls `action` with each frame from `earliest` on that covers one of the places.
+    template <class Action>
+    GPUDSP_STEP void each_frame(int first, int last, int earliest, Action action) const
+    {
+        const int passed = first - job.floats - earliest * job.hop;
+        const int end = lesser(job.count, last / job.hop + 1);
+        for (int frame = earliest + (passed < 0 ? 0 : passed / job.hop + 1); frame < end;
+             ++frame)
+            action(frame);
+    }
+
     template <class Term>
     GPUDSP_STEP void add_frames(sums& totals, int first, int earliest, Term term) const
     {
-        const int passed = first - job.floats - earliest * job.hop;
-        const int end = lesser(job.count, (first + span - 1) / job.hop + 1);
-        for (int frame = earliest + (passed < 0 ? 0 : passed / job.hop + 1); frame < end;
-             ++frame)
-            each_place(first - frame * job.hop, 0, job.floats,
-                       [&](int tap, int row, int lane) {
-                           totals[row][lane] += term(frame, tap);
-                       });
+        if constexpr (Short)
+            each_place(first, first, first + span, [&](int place, int row, int lane) {
+                each_frame(place, place, earliest, [&](int frame) {
+                    totals[row][lane] += term(frame, place - frame * job.hop);
+                });
+            });
+        else
+            each_frame(first, first + span - 1, earliest, [&](int frame) {
+                each_place(first - frame * job.hop, 0, job.floats,
+                           [&](int tap, int row, int lane) {
+                               totals[row][lane] += term(frame, tap);
+                           });
+            });
     }
 
     GPUDSP_STEP void make_up_for_missing_frames(sums& totals, int first) const
@@ -136,7 +153,9 @@ void inverse_loops<Backend>::overlap(stream& queue, const overlap_job& job)
     const auto spans =
         static_cast<uint32_t>(ceil_div(job.end, overlap_step<float>::span));
     const int64_t teams = int64_t{ job.channels } * spans;
-    if (job.floats <= most_terms_for_floats * job.hop)
+    if (job.floats <= most_terms_for_floats && !queue.owner().is_host())
+        Backend::teams(queue, 0, teams, overlap_step<float, true>{ job, spans });
+    else if (job.floats <= most_terms_for_floats * job.hop)
         Backend::teams(queue, 0, teams, overlap_step<float>{ job, spans });
     else
         Backend::teams(queue, 0, teams, overlap_step<double>{ job, spans });
