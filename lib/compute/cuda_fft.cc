@@ -23,10 +23,10 @@ void check_cufft(cufftResult status, const char* doing)
     check_cuda(status == CUFFT_ALLOC_FAILED ? cudaErrorMemoryAllocation
                                             : cudaGetLastError(),
                doing);
-    throw device_error(fmt::format("cuFFT failed while {} (cufftResult {}); check that "
-                                   "it is from the toolkit that gpudsp "
-                                   "was built with, or use the device cpu",
-                                   doing, static_cast<int>(status)));
+    throw device_error(
+        fmt::format("cuFFT failed while {} (cufftResult {}); run again, check that it is "
+                    "from the toolkit that gpudsp was built with, or use the device cpu",
+                    doing, static_cast<int>(status)));
 }
 
 struct plan {
