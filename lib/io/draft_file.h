@@ -16,6 +16,9 @@ public:
 
     file& contents() { return d_file; }
 
+    /// As it was given.
+    const std::string& path() const { return d_file.path(); }
+
     /// Where it will be, with links followed.
     const std::filesystem::path& target() const { return d_target; }
 

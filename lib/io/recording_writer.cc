@@ -63,8 +63,7 @@ std::optional<SF_INFO> sound_format(const std::string& path,
 recording_writer::recording_writer(const std::string& path,
                                    const signal_layout& layout,
                                    std::optional<std::int64_t> length)
-    : d_path(path),
-      d_layout(layout),
+    : d_layout(layout),
       d_raw_format(format_named_by(path)),
       d_sound_format(sound_format(path, layout, length)),
       d_draft(path)

@@ -22,7 +22,7 @@ public:
     /// The highest value so far if the format has clipped it, which is NaN after a NaN.
     std::optional<float> clipped_peak() const;
 
-    const std::string& path() const { return d_path; }
+    const std::string& path() const { return d_draft.path(); }
     const std::filesystem::path& target() const { return d_draft.target(); }
 
     void close();
@@ -31,7 +31,6 @@ public:
 private:
     void write_raw(sample_format format);
 
-    std::string d_path;
     signal_layout d_layout;
     std::optional<sample_format> d_raw_format;
     std::optional<SF_INFO> d_sound_format;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "io/sound_structure.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
@@ -10,6 +11,8 @@
 
 namespace gr::gpudsp {
 namespace {
+
+using boost::starts_with;
 
 constexpr auto several_streams =
     "it holds several {} streams in a row; split it, or join their samples in one";
@@ -26,11 +29,6 @@ std::string bytes_at(const file& sound, std::int64_t position, std::int64_t coun
 const unsigned char* as_numbers(const std::string& bytes)
 {
     return reinterpret_cast<const unsigned char*>(bytes.data());
-}
-
-bool starts_with(std::string_view bytes, std::string_view start)
-{
-    return bytes.substr(0, start.size()) == start;
 }
 
 enum class byte_order { little, big };
@@ -215,7 +213,7 @@ structure_report check_ogg(const file& sound)
         if (ended)
             position = past_tags(sound, position);
         const std::string header = bytes_at(sound, position, header_bytes + 255);
-        if (header.substr(0, 4) != "OggS")
+        if (!starts_with(header, "OggS"))
             return {};
         const unsigned char* page = as_numbers(header);
         if (ended && (page[5] & begins_stream) != 0)
