@@ -128,14 +128,18 @@ def test_no_pulse_in_smoothed_noise(taps, device):
     assert len(pdws(narrow, RATE, device=device)) == 0
 
 
+def narrow_noise(count, seed, band, centre):
+    spectrum = np.fft.fft(signals.noise(count, seed))
+    spectrum[abs(np.fft.fftfreq(count) - centre) > band / 2] = 0
+    return (np.fft.ifft(spectrum) / np.sqrt(band)).astype(np.complex64)
+
+
 @pytest.mark.parametrize("centre", [0, 0.2])
 @pytest.mark.parametrize("band", [0.5, 0.15, 0.05, 0.02])
 @pytest.mark.parametrize("seed", range(3))
 def test_noise_that_fills_only_part_of_the_band(seed, band, centre, device):
     count = 1 << 21
-    spectrum = np.fft.fft(signals.noise(count, seed))
-    spectrum[abs(np.fft.fftfreq(count) - centre) > band / 2] = 0
-    signal = (np.fft.ifft(spectrum) / np.sqrt(band)).astype(np.complex64)
+    signal = narrow_noise(count, seed, band, centre)
     pulses = [
         (at, tone(1000, centre, at_snr(25))) for at in range(3000, count - 1000, 100_000)
     ]
@@ -297,9 +301,7 @@ def test_both_devices_agree_where_the_outcome_is_marginal(seed, gpu):
 
 @pytest.mark.parametrize("above_db", [-3, 0.5, 3, 20])
 def test_min_floor_never_lowers_the_threshold(above_db, device):
-    spectrum = np.fft.fft(signals.noise(2_000_000, rms=0.01))
-    spectrum[60_000:] = 0
-    narrow = np.fft.ifft(spectrum) / np.sqrt(0.03)
+    narrow = narrow_noise(2_000_000, 0, 0.03, 0.015)
     narrow[1_000_000:][:500] += signals.tone(500, amplitude=1)
     [found] = pdws(narrow, RATE, min_floor=above_db - 40, device=device)
     assert found["snr_db"] == pytest.approx(40 - max(above_db, 0), abs=2)
