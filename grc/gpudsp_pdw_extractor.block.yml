@@ -74,6 +74,17 @@ parameters:
   dtype: string
   default: ''
   hide: part
+- id: intrapulse
+  label: Intrapulse Analysis
+  dtype: bool
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: reference_level
+  label: Reference Level (dBm)
+  dtype: raw
+  default: None
+  hide: part
 
 inputs:
 - label: iq
@@ -85,7 +96,7 @@ inputs:
 outputs:
 - label: pdws
   dtype: byte
-  vlen: 80
+  vlen: 136
   optional: true
 - label: messages
   domain: message
@@ -112,7 +123,9 @@ templates:
         min_floor=${min_floor},
         preset='${preset}',
         false_alarm_rate=${ None if preset == 'default' else false_alarm_rate },
-        start_time=${start_time})
+        start_time=${start_time},
+        intrapulse=${intrapulse},
+        reference_level=${reference_level})
   callbacks:
   - gpudsp.attempt(self.${id}.set_sample_rate, ${sample_rate})
   - gpudsp.attempt(self.${id}.set_center, ${center})
@@ -138,5 +151,8 @@ documentation: |-
 
   rx_time, rx_freq and rx_rate tags are followed. Start Time is that of the first sample
   (2026-03-01T12:00:00Z), or now for this computer's clock.
+
+  Intrapulse Analysis adds overshoot, droop, modulation, chirp rate and the overlap flag.
+  Reference Level is the power that reads as 0 dBFS.
 
 file_format: 1

@@ -12,7 +12,7 @@ parameters:
 inputs:
 - label: pdws
   dtype: byte
-  vlen: 80
+  vlen: 136
 
 outputs:
 - label: messages

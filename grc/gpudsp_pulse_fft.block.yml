@@ -29,6 +29,17 @@ parameters:
   default: auto
   options: [auto, cpu, cuda]
   hide: part
+- id: intrapulse
+  label: Intrapulse Analysis
+  dtype: bool
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: reference_level
+  label: Reference Level (dBm)
+  dtype: raw
+  default: None
+  hide: part
 
 inputs:
 - label: records
@@ -40,7 +51,7 @@ inputs:
 outputs:
 - label: pdws
   dtype: byte
-  vlen: 80
+  vlen: 136
 - label: spectra
   dtype: float
   vlen: ${ spectrum_size }
@@ -58,7 +69,9 @@ templates:
         center=${center},
         spectrum_size=${spectrum_size},
         window='${window}',
-        device=${device})
+        device=${device},
+        intrapulse=${intrapulse},
+        reference_level=${reference_level})
   callbacks:
   - gpudsp.attempt(self.${id}.set_sample_rate, ${sample_rate})
   - gpudsp.attempt(self.${id}.set_center, ${center})
@@ -69,5 +82,8 @@ documentation: |-
 
   The optional output is each pulse's spectrum in dBFS, lowest frequency first. Its size
   is a power of two. Size and window do not affect the measurements.
+
+  Intrapulse Analysis adds overshoot, droop, modulation, chirp rate and the overlap flag.
+  Reference Level is the power that reads as 0 dBFS.
 
 file_format: 1

@@ -18,6 +18,8 @@ pmt::pmt_t as_pmt(Value value)
     if constexpr (std::is_same_v<Value, utc_time>)
         return value.nanoseconds == utc_time::unknown ? pmt::PMT_NIL
                                                       : pmt::from_long(value.nanoseconds);
+    else if constexpr (std::is_enum_v<Value>)
+        return pmt::intern(std::string(modulation_name(value)));
     else if constexpr (std::is_integral_v<Value>)
         return pmt::from_long(value);
     else

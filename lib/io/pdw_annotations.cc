@@ -97,7 +97,7 @@ public:
     void write(const pdw* words, int64_t count) override
     {
         if (d_words.size() == 0) {
-            d_origin.sample_rate = sample_rate_of(*words);
+            d_origin.sample_rate = words->sample_rate_hz;
             d_first_word = *words;
             d_latest_start = INT64_MIN;
             d_in_order = true;
@@ -157,9 +157,9 @@ private:
     /// As the PDWs have it, since a setting may have given it.
     void add_start_time(std::vector<json>& captures) const
     {
-        const utc_time start =
-            later_by(d_first_word.toa_utc, -(d_first_word.start_sample + offset()),
-                     d_origin.sample_rate.value_or(NAN));
+        const utc_time start = later_by(time_of_start_sample(d_first_word),
+                                        -(d_first_word.start_sample + offset()),
+                                        d_origin.sample_rate.value_or(NAN));
         const bool follows_gap = (d_first_word.flags & pulse_flag::gap) != 0;
         if (captures.size() == 1 && !follows_gap &&
             start.nanoseconds != utc_time::unknown)

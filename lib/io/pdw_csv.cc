@@ -3,8 +3,7 @@
 
 #include "io/pdw_output.h"
 #include "io/pdw_text.h"
-#include <gnuradio/gpudsp/parameters.h>
-#include <utility>
+#include <set>
 
 namespace gr::gpudsp {
 namespace {
@@ -21,37 +20,60 @@ char* print_row(value_printer& printer, const pdw& word, char* to)
     return to;
 }
 
-template <class Number>
-std::string rounded(Number value)
+/// Empty for an unknown.
+template <class Value>
+std::string rounded(Value value)
 {
-    if constexpr (std::is_same_v<Number, std::uint32_t>)
-        return flag_names(value);
-    else if constexpr (std::is_same_v<Number, utc_time>)
-        return value.nanoseconds == utc_time::unknown ? "-" : text::show(value);
-    else if constexpr (std::is_integral_v<Number>)
-        return fmt::to_string(value);
-    else
-        return std::isnan(value) ? "-"
-                                 : fmt::format("{:.{}g}", value,
-                                               sizeof value == sizeof(double) ? 10 : 5);
+    if constexpr (std::is_floating_point_v<Value>)
+        if (!std::isnan(value))
+            return fmt::format("{:.{}g}", value, sizeof value == sizeof(double) ? 10 : 5);
+    char text[value_printer::most_bytes];
+    return { text, value_printer()(text, value) };
 }
 
-/// The headings if there is no `word`. The centre is left out, and UTC unless it is
-/// known.
-std::string aligned_row(const pdw* word, bool with_utc)
+/// The columns that a terminal has room for. Some join once a pulse has a value for them.
+class aligned_columns
 {
-    std::string row;
-    for_each_pdw_column([&](std::string_view name, auto member) {
-        if (name == "center_hz" || (name == "toa_utc" && !with_utc))
-            return;
-        const std::string shown =
-            word != nullptr ? rounded(word->*member) : std::string(name);
-        const std::size_t width =
-            std::max<std::size_t>(name.size(), name == "toa_utc" ? 30 : 11);
-        row += name == "flags" ? shown + "\n" : fmt::format("{:>{}} ", shown, width);
-    });
-    return row;
-}
+public:
+    /// With the headings, if they have changed.
+    std::string row_for(const pdw& word)
+    {
+        const std::size_t before = d_rows_shown++ == 0 ? 0 : d_shown.size();
+        for_each_pdw_column([&](std::string_view name, auto member) {
+            if (d_optional.count(name) > 0 && !rounded(word.*member).empty())
+                d_shown.insert(name);
+        });
+        return (d_shown.size() == before ? "" : row(nullptr)) + row(&word);
+    }
+
+private:
+    std::string row(const pdw* word) const
+    {
+        std::string row;
+        for_each_pdw_column([&](std::string_view name, auto member) {
+            const std::string shown =
+                word != nullptr ? rounded(word->*member) : std::string(name);
+            const std::size_t width =
+                std::max<std::size_t>(name.size(), name == "toa_utc"      ? 30
+                                                   : name == "modulation" ? 17
+                                                                          : 11);
+            if (name == "flags")
+                row += shown + "\n";
+            else if (d_shown.count(name) > 0)
+                row += fmt::format("{:>{}} ", shown.empty() ? "-" : shown, width);
+        });
+        return row;
+    }
+
+    std::set<std::string_view> d_shown{ "start_sample", "width_samples", "toa_s",
+                                        "width_s",      "pri_s",         "frequency_hz",
+                                        "bandwidth_hz", "amplitude",     "power_dbfs",
+                                        "snr_db" };
+    std::set<std::string_view> d_optional{ "toa_utc",         "power_dbm", "modulation",
+                                           "chirp_rate_hz_s", "chips",     "emitter",
+                                           "emitter_pri_s" };
+    std::int64_t d_rows_shown = 0;
+};
 
 class csv_output final : public pdw_output
 {
@@ -89,12 +111,8 @@ private:
     void show(const pdw* words, std::int64_t count)
     {
         std::string text;
-        for (const pdw* word = words; word < words + count; ++word) {
-            const bool has_utc = word->toa_utc.nanoseconds != utc_time::unknown;
-            if (std::exchange(d_shows_utc, has_utc) != has_utc)
-                text += aligned_row(nullptr, has_utc);
-            text += aligned_row(word, has_utc);
-        }
+        for (const pdw* word = words; word < words + count; ++word)
+            text += d_columns.row_for(*word);
         append(text);
     }
 
@@ -111,7 +129,7 @@ private:
 
     replaced_file d_file;
     bool d_aligned;
-    std::optional<bool> d_shows_utc;
+    aligned_columns d_columns;
     std::int64_t d_written_bytes = 0;
     row_printer d_rows;
 };

@@ -21,6 +21,8 @@ Number as_number(Number value)
 
 std::int64_t as_number(utc_time time) { return time.nanoseconds; }
 
+std::uint16_t as_number(modulation_kind kind) { return static_cast<std::uint16_t>(kind); }
+
 bool has_utc(const pdw& word) { return word.toa_utc.nanoseconds != utc_time::unknown; }
 
 double whole_second(const pdw& word)
@@ -34,7 +36,7 @@ double samples_into_second(const pdw& word)
     const double fraction =
         has_utc(word) ? static_cast<double>(nanoseconds_into_second(word.toa_utc)) / 1e9
                       : word.toa_s - std::floor(word.toa_s);
-    return std::rint(fraction * word.width_samples / word.width_s);
+    return std::rint(fraction * word.sample_rate_hz);
 }
 
 float noise_level(const pdw& word)
@@ -43,6 +45,13 @@ float noise_level(const pdw& word)
     return word.power_dbfs -
            db_for_each_octave *
                std::log2(1 + std::exp2(word.snr_db / db_for_each_octave));
+}
+
+/// To a thousandth of a dB, which hides the two columns' rounding.
+double reference_level(const pdw& word)
+{
+    const double level = double{ word.power_dbm } - word.power_dbfs;
+    return std::isfinite(level) ? std::round(level * 1000) / 1000 : 0;
 }
 
 class hdf5_output final : public pdw_output
@@ -56,15 +65,15 @@ public:
     void begin(const pdw_origin& origin) override
     {
         if (d_file.begin())
-            describe(origin.sample_rate.value_or(NAN), std::time(nullptr));
+            describe(origin.sample_rate.value_or(NAN), 0, std::time(nullptr));
     }
 
     void write(const pdw* words, std::int64_t count) override
     {
         if (d_table.rows() == 0)
-            describe(sample_rate_of(*words), has_utc(*words)
-                                                 ? whole_seconds(words->toa_utc)
-                                                 : std::time(nullptr));
+            describe(words->sample_rate_hz, reference_level(*words),
+                     has_utc(*words) ? whole_seconds(words->toa_utc)
+                                     : std::time(nullptr));
         d_table.append(count,
                        [&](std::size_t column, std::int64_t first, std::int64_t rows,
                            char* to) { d_fillers[column](words + first, rows, to); });
@@ -103,13 +112,13 @@ private:
         return columns;
     }
 
-    void describe(double rate, std::int64_t second)
+    void describe(double rate, double reference, std::int64_t second)
     {
         const std::string date(
             utc_printer()({ second * utc_time::per_second }).substr(0, 19));
         d_table.describe({ { "gpudsp_format", format_version },
                            { "samp_rate", rate },
-                           { "ref_level", 0.0 },
+                           { "ref_level", reference },
                            { "time_unix", second },
                            { "time_py", date + "Z" } });
     }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "io/pdw_output.h"
-#include <cfloat>
+#include "iq/stream_event.h"
 #include <fmt/format.h>
 #include <gnuradio/gpudsp/errors.h>
 #include <unistd.h>
@@ -82,12 +82,9 @@ bool replaced_file::begin()
     return d_begun = true;
 }
 
-// Two divisions can miss a round rate by its last bit.
-double sample_rate_of(const pdw& word)
+utc_time time_of_start_sample(const pdw& word)
 {
-    const double rate = word.width_samples / word.width_s;
-    const double round = std::round(rate * 1000) / 1000;
-    return std::abs(round - rate) <= 2 * DBL_EPSILON * rate ? round : rate;
+    return shifted(word.toa_utc, -word.toa_offset_samples, word.sample_rate_hz);
 }
 
 } // namespace gr::gpudsp

@@ -67,7 +67,6 @@ private:
     bool d_begun = false;
 };
 
-/// The rate at which a pulse was measured.
-double sample_rate_of(const pdw& word);
+utc_time time_of_start_sample(const pdw& word);
 
 } // namespace gr::gpudsp

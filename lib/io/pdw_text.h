@@ -14,22 +14,37 @@
 
 namespace gr::gpudsp {
 
+/// Of the whole numbers only start_sample, the one of 64 bits, can truly be 0.
+template <class Number>
+bool is_unknown(Number value)
+{
+    if constexpr (std::is_integral_v<Number>)
+        return value == 0 && sizeof value < sizeof(std::int64_t);
+    else
+        return std::isnan(value);
+}
+
 /// Writes the shortest text that reads back as the same value, and none for an unknown.
 class value_printer
 {
 public:
     /// The longest is that of all flags.
-    static constexpr std::size_t most_bytes = 48;
+    static constexpr std::size_t most_bytes = 56;
 
     template <class Number>
     char* operator()(char* to, Number value)
     {
-        return std::isnan(value) ? to : fmt::format_to(to, FMT_COMPILE("{}"), value);
+        return is_unknown(value) ? to : fmt::format_to(to, FMT_COMPILE("{}"), value);
     }
 
     char* operator()(char* to, utc_time time)
     {
         return time.nanoseconds == utc_time::unknown ? to : copy(d_times(time), to);
+    }
+
+    char* operator()(char* to, modulation_kind kind)
+    {
+        return copy(modulation_name(kind), to);
     }
 
     /// No other column has the type of the flags.

@@ -20,7 +20,8 @@ char* print_capture(value_printer& printer, const pulse_recording::pulse& own, c
         FMT_COMPILE(
             R"({{"core:sample_start": {}, "core:global_index": {}, "core:frequency": {})"),
         own.first, word.start_sample - own.lead, word.center_hz);
-    const utc_time time = later_by(word.toa_utc, -own.lead, sample_rate_of(word));
+    const utc_time time =
+        later_by(time_of_start_sample(word), -own.lead, word.sample_rate_hz);
     if (time.nanoseconds != utc_time::unknown) {
         to = printer(value_printer::copy(R"(, "core:datetime": ")", to), time);
         *to++ = '"';
@@ -80,7 +81,7 @@ void pulse_recording::add_samples(const std::complex<float>* samples, std::int64
 void pulse_recording::add_pulses(const std::vector<pulse>& pulses)
 {
     if (d_pulses.size() == 0 && !pulses.empty())
-        d_rate = sample_rate_of(pulses[0].word);
+        d_rate = pulses[0].word.sample_rate_hz;
     d_pulses.add(pulses.data(), static_cast<std::int64_t>(pulses.size()));
 }
 

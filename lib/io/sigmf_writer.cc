@@ -120,8 +120,9 @@ char* print_annotation(value_printer& printer,
     for_each_pdw_column([&](std::string_view name, auto member) {
         const auto value = word.*member;
         using type = std::remove_const_t<decltype(value)>;
-        constexpr bool is_text =
-            std::is_same_v<type, utc_time> || std::is_same_v<type, std::uint32_t>;
+        constexpr bool is_text = std::is_same_v<type, utc_time> ||
+                                 std::is_same_v<type, std::uint32_t> ||
+                                 std::is_enum_v<type>;
         if constexpr (std::is_floating_point_v<type>)
             if (!std::isfinite(value)) // JSON has no word for it
                 return;

@@ -32,6 +32,16 @@ GPUDSP_HD utc_time later_by(utc_time time, int64_t samples, double rate)
              llround(fma(-seconds, rate, count) / rate * 1e9) };
 }
 
+/// By a part of a pulse. The opposite shift restores the time exactly.
+GPUDSP_HD utc_time shifted(utc_time time, float samples, double rate)
+{
+    const double shift = samples / rate * 1e9;
+    if (time.nanoseconds == utc_time::unknown ||
+        !(fabs(shift) + fabs(static_cast<double>(time.nanoseconds)) < 9.2e18))
+        return {};
+    return { time.nanoseconds + llround(shift) };
+}
+
 /// In seconds.
 inline double time_between(utc_time earlier, utc_time later)
 {

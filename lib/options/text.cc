@@ -182,7 +182,7 @@ void parse(std::string_view text, double& value)
         return;
     }
     auto [number, unit] = split_quantity(text, expected);
-    for (const std::string_view name : { "Hz", "S/s", "sps", "dBFS", "dB" })
+    for (const std::string_view name : { "Hz", "S/s", "sps", "dBFS", "dBm", "dB" })
         if (boost::iends_with(unit, name))
             unit.resize(unit.size() - name.size());
     const auto multiple = find(multiples, unit);

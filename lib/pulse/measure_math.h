@@ -126,20 +126,21 @@ GPUDSP_STEP void measure_levels(const measure_job& job,
     };
     const float power = sums.power / sums.count;
     const bool has_snr = record.noise_power > 0 && power > record.noise_power;
-    job.words[number] = { record.start_sample,
-                          timed ? record.toa_s : seconds(record.start_sample),
-                          seconds(record.width),
-                          has_pri ? seconds(record.start_sample - previous.start_sample)
-                                  : NAN,
-                          NAN,
-                          std::isnan(record.center) ? job.center : record.center,
-                          timed ? record.toa_utc : utc_time{},
-                          record.width,
-                          NAN,
-                          sums.magnitude / sums.count,
-                          to_db(power),
-                          has_snr ? to_db(power / record.noise_power - 1) : NAN,
-                          flags | breaks };
+    pdw word;
+    word.start_sample = record.start_sample;
+    word.toa_s = timed ? record.toa_s : seconds(record.start_sample);
+    word.width_s = seconds(record.width);
+    word.pri_s = has_pri ? seconds(record.start_sample - previous.start_sample) : NAN;
+    word.center_hz = std::isnan(record.center) ? job.center : record.center;
+    word.toa_utc = timed ? record.toa_utc : utc_time{};
+    word.sample_rate_hz = rate_of(job, record);
+    word.toa_offset_samples = 0;
+    word.width_samples = record.width;
+    word.amplitude = sums.magnitude / sums.count;
+    word.power_dbfs = to_db(power);
+    word.snr_db = has_snr ? to_db(power / record.noise_power - 1) : NAN;
+    word.flags = flags | breaks;
+    job.words[number] = word;
 }
 
 /// Aboutanios and Mulgrew's estimator. One step reaches the Cramer-Rao bound from a

@@ -80,8 +80,10 @@ def wait_until(condition, seconds=60):
 def parse_csv(text):
     rows = list(csv.DictReader(text.splitlines()))
     words = np.zeros(len(rows), gpudsp.pdw_dtype)
-    for name in words.dtype.names[:-2]:
-        words[name] = [float(row[name] or "nan") for row in rows]
+    for name in set(words.dtype.names) - {"toa_utc", "modulation", "flags"}:
+        empty = "nan" if words.dtype[name].kind == "f" else "0"
+        words[name] = [float(row[name] or empty) for row in rows]
+    words["modulation"] = [gpudsp.MODULATIONS.index(row["modulation"]) for row in rows]
     words["toa_utc"] = [row["toa_utc"].rstrip("Z") for row in rows]
     words["flags"] = [
         sum(getattr(gpudsp, flag.upper()) for flag in row["flags"].split("|") if flag)

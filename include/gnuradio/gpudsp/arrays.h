@@ -28,7 +28,8 @@ using array_pdw_options = options_of<rate_options,
                                      device_options,
                                      floor_options,
                                      preset_options,
-                                     clock_options>;
+                                     clock_options,
+                                     measurement_options>;
 
 /// The CUDA stream (a cudaStream_t) of `gpu` that array functions wait for before they
 /// read a device array. Order the work that fills the array before this stream.

@@ -171,6 +171,24 @@ struct preset_options {
     }
 };
 
+struct measurement_options {
+    bool intrapulse = false;
+    std::optional<double> reference_level;
+
+    static constexpr auto parameters()
+    {
+        using self = measurement_options;
+        return std::tuple{
+            parameter{ "intrapulse", &self::intrapulse, "",
+                       "also measure overshoot, droop, modulation, chirp rate and "
+                       "overlap, which is slower" },
+            parameter{ "reference_level", &self::reference_level, "dBm",
+                       "the power that reads as 0 dBFS, for the column power_dbm", -300.0,
+                       300.0 },
+        };
+    }
+};
+
 struct spectrum_options {
     std::int64_t spectrum_size = 4096;
     window_kind window = window_kind::hann;

@@ -44,7 +44,8 @@ public:
                                floor_options,
                                preset_options,
                                clock_options,
-                               channel_options>;
+                               channel_options,
+                               measurement_options>;
 
     static sptr make(const options& settings);
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace gr::gpudsp {
 
@@ -19,11 +20,24 @@ constexpr std::uint32_t truncated = 2; ///< cut by a break, or the stream's star
 constexpr std::uint32_t split = 4;     ///< a piece of a pulse beyond longest_pulse
 constexpr std::uint32_t nonfinite = 8; ///< holds or borders a NaN or infinite sample
 constexpr std::uint32_t gap = 16; ///< cut by lost samples, or the first pulse after them
-constexpr std::uint32_t retune = 32; ///< likewise, for a new centre or rate
+constexpr std::uint32_t retune = 32;  ///< likewise, for a new centre or rate
+constexpr std::uint32_t overlap = 64; ///< holds two pulses on different frequencies
 } // namespace pulse_flag
 
 /// The names of the set flags, joined by '|'.
 GPUDSP_API std::string flag_names(std::uint32_t flags);
+
+enum class modulation_kind : std::uint16_t {
+    unknown,
+    none,
+    linear_fm,
+    phase_coded,
+    frequency_stepped,
+    other,
+};
+
+/// As the enumerator is spelt, but empty for `unknown`.
+GPUDSP_API std::string_view modulation_name(modulation_kind kind);
 
 /// A detected pulse, and where its samples lie in the detector's second stream.
 struct pulse_record {
@@ -45,21 +59,35 @@ struct pulse_record {
     std::uint32_t retunes;
 };
 
-/// A pulse descriptor word. A value that cannot be measured is NaN.
+/// A pulse descriptor word. A value that cannot be measured is NaN, or 0 if it is whole.
+/// docs/measurement.md defines each.
 struct pdw {
-    std::int64_t start_sample;
-    double toa_s;
-    double width_s;
-    double pri_s;
-    double frequency_hz;
-    double center_hz;
+    std::int64_t start_sample = 0;
+    double toa_s = NAN;
+    double width_s = NAN;
+    double pri_s = NAN;
+    double frequency_hz = NAN;
+    double center_hz = NAN;
     utc_time toa_utc;
-    std::int32_t width_samples;
-    float bandwidth_hz;
-    float amplitude;
-    float power_dbfs;
-    float snr_db;
-    std::uint32_t flags;
+    double sample_rate_hz = NAN;
+    double emitter_pri_s = NAN;
+    std::int32_t width_samples = 0;
+    float bandwidth_hz = NAN;
+    float amplitude = NAN;
+    float power_dbfs = NAN;
+    float snr_db = NAN;
+    float power_dbm = NAN;
+    float toa_offset_samples = NAN;
+    float rise_s = NAN;
+    float fall_s = NAN;
+    float top_dbfs = NAN;
+    float overshoot_pct = NAN;
+    float droop_pct = NAN;
+    float chirp_rate_hz_s = NAN;
+    modulation_kind modulation = modulation_kind::unknown;
+    std::uint16_t chips = 0;
+    std::int32_t emitter = 0;
+    std::uint32_t flags = 0;
 };
 
 /// Calls `visit(name, member)` for each PDW column, in the order of the files.
@@ -78,6 +106,19 @@ constexpr void for_each_pdw_column(Visit&& visit)
     visit("snr_db", &pdw::snr_db);
     visit("center_hz", &pdw::center_hz);
     visit("toa_utc", &pdw::toa_utc);
+    visit("sample_rate_hz", &pdw::sample_rate_hz);
+    visit("toa_offset_samples", &pdw::toa_offset_samples);
+    visit("rise_s", &pdw::rise_s);
+    visit("fall_s", &pdw::fall_s);
+    visit("top_dbfs", &pdw::top_dbfs);
+    visit("power_dbm", &pdw::power_dbm);
+    visit("overshoot_pct", &pdw::overshoot_pct);
+    visit("droop_pct", &pdw::droop_pct);
+    visit("modulation", &pdw::modulation);
+    visit("chirp_rate_hz_s", &pdw::chirp_rate_hz_s);
+    visit("chips", &pdw::chips);
+    visit("emitter", &pdw::emitter);
+    visit("emitter_pri_s", &pdw::emitter_pri_s);
     visit("flags", &pdw::flags);
 }
 

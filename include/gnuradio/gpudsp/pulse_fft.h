@@ -16,8 +16,11 @@ class GPUDSP_API pulse_fft : public block
 {
 public:
     using sptr = std::shared_ptr<pulse_fft>;
-    using options =
-        options_of<rate_options, tuning_options, spectrum_options, device_options>;
+    using options = options_of<rate_options,
+                               tuning_options,
+                               spectrum_options,
+                               device_options,
+                               measurement_options>;
 
     static sptr make(const options& settings);
 

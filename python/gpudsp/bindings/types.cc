@@ -27,6 +27,9 @@ public:
         d_names.append(name);
         if constexpr (std::is_same_v<Value, utc_time>)
             d_formats.append("datetime64[ns]");
+        else if constexpr (std::is_enum_v<Value>)
+            d_formats.append(
+                py::format_descriptor<std::underlying_type_t<Value>>::format());
         else
             d_formats.append(py::format_descriptor<Value>::format());
         d_offsets.append(reinterpret_cast<const char*>(&(model.*member)) -
@@ -80,6 +83,11 @@ void bind_records(py::module_& module)
     module.attr("NONFINITE") = pulse_flag::nonfinite;
     module.attr("GAP") = pulse_flag::gap;
     module.attr("RETUNE") = pulse_flag::retune;
+    module.attr("OVERLAP") = pulse_flag::overlap;
+    py::list modulations;
+    for (int code = 0; code <= static_cast<int>(modulation_kind::other); ++code)
+        modulations.append(modulation_name(static_cast<modulation_kind>(code)));
+    module.attr("MODULATIONS") = py::tuple(modulations);
     module.def("flag_names", &flag_names, py::arg("flags"),
                "The names of a PDW's flags as the CSV has them, joined by '|'.");
 }

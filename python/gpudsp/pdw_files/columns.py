@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .._native import ParameterError, flag_names, parse_time, pdw_dtype
+from .._native import MODULATIONS, ParameterError, flag_names, parse_time, pdw_dtype
 
 Pdws = np.ndarray[Any, Any]
 Columns = Mapping[str, Any]
 
 NAMES: tuple[str, ...] = pdw_dtype.names
+COUNTS = ("chips", "emitter")  # empty in text where they are 0
 _NEEDED = ("start_sample", "width_samples")
 _FLAGS = {name: 1 << bit for bit in range(32) if (name := flag_names(1 << bit))}
 
@@ -26,7 +27,7 @@ def as_pdws(columns: Columns) -> Pdws:
     for name in NAMES:
         if name in columns:
             words[name] = columns[name]
-        elif name != "flags":
+        elif pdw_dtype[name].kind in "fM":
             words[name] = "NaT" if name == "toa_utc" else np.nan
     return words
 
@@ -34,6 +35,13 @@ def as_pdws(columns: Columns) -> Pdws:
 def check_version(version: int) -> None:
     if version > 1:
         raise ValueError(f"its format is version {version}; use a later gr-gpudsp")
+
+
+def modulations_of(texts: Sequence[str]) -> list[int]:
+    codes = {name: code for code, name in enumerate(MODULATIONS)}
+    if unknown := set(texts) - codes.keys():
+        raise ValueError(f"'{min(unknown)}' is no modulation")
+    return [codes[text] for text in texts]
 
 
 def flags_of(texts: Sequence[str]) -> list[int]:

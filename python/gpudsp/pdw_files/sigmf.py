@@ -8,7 +8,15 @@ import math
 from pathlib import Path
 from typing import Any
 
-from .columns import NAMES, Columns, check_version, flags_of, times_of
+from .columns import (
+    COUNTS,
+    NAMES,
+    Columns,
+    check_version,
+    flags_of,
+    modulations_of,
+    times_of,
+)
 
 
 def read_sigmf(path: Path) -> Columns:
@@ -24,8 +32,9 @@ def read_sigmf(path: Path) -> Columns:
         return [entry.get(f"gpudsp:{name}", unknown) for entry in ours]
 
     return {
-        **{name: column(name, math.nan) for name in NAMES},
+        **{name: column(name, 0 if name in COUNTS else math.nan) for name in NAMES},
         "toa_utc": times_of(column("toa_utc", "")),
+        "modulation": modulations_of([str(text) for text in column("modulation", "")]),
         "flags": flags_of([str(text) for text in column("flags", "")]),
     }
 

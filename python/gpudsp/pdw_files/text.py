@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from .columns import NAMES, Columns, flags_of, times_of
+from .columns import COUNTS, NAMES, Columns, flags_of, modulations_of, times_of
 
 _BATCH_ROWS = 1 << 14
-_WHOLE = ("start_sample", "width_samples")
+_WHOLE = ("start_sample", "width_samples", *COUNTS)
 # A mark that cannot be one between groups of three digits.
 _DECIMAL_MARK = re.compile(r"^-?0([.,])|([.,])(?:\d{1,2}|\d{4,}|\d+[eE].*)$")
 
@@ -95,6 +95,10 @@ def _values(name: str, texts: Sequence[str], point: str) -> Any:
         return np.array(flags_of(texts), np.uint32)
     if name == "toa_utc":
         return times_of(texts)
+    if name == "modulation":
+        return np.array(modulations_of(texts), np.uint16)
+    if name in COUNTS:
+        texts = [text or "0" for text in texts]
     try:
         if name in _WHOLE:
             return np.array([int(text) for text in texts], np.int64)
