@@ -3,6 +3,7 @@
 
 #include "io/pdw_output.h"
 #include "io/pdw_text.h"
+#include <gnuradio/gpudsp/errors.h>
 #include <set>
 
 namespace gr::gpudsp {
