@@ -85,6 +85,27 @@ parameters:
   dtype: raw
   default: None
   hide: part
+- id: emitters
+  label: Sort into Emitters
+  dtype: bool
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+- id: sort_window
+  label: Sort Window
+  dtype: int
+  default: '16384'
+  hide: ${ 'part' if emitters else 'all' }
+- id: min_pulses
+  label: Min Pulses
+  dtype: int
+  default: '6'
+  hide: ${ 'part' if emitters else 'all' }
+- id: max_wait
+  label: Max Wait (s)
+  dtype: raw
+  default: "'auto'"
+  hide: ${ 'part' if emitters else 'all' }
 
 inputs:
 - label: iq
@@ -125,7 +146,11 @@ templates:
         false_alarm_rate=${ None if preset == 'default' else false_alarm_rate },
         start_time=${start_time},
         intrapulse=${intrapulse},
-        reference_level=${reference_level})
+        reference_level=${reference_level},
+        emitters=${emitters},
+        sort_window=${sort_window},
+        min_pulses=${min_pulses},
+        max_wait=${max_wait})
   callbacks:
   - gpudsp.attempt(self.${id}.set_sample_rate, ${sample_rate})
   - gpudsp.attempt(self.${id}.set_center, ${center})
@@ -153,6 +178,7 @@ documentation: |-
   (2026-03-01T12:00:00Z), or now for this computer's clock.
 
   Intrapulse Analysis adds overshoot, droop, modulation, chirp rate and the overlap flag.
-  Reference Level is the power that reads as 0 dBFS.
+  Reference Level is the power that reads as 0 dBFS. Sort into Emitters adds an Emitter
+  Sorter, with its three settings.
 
 file_format: 1

@@ -8,6 +8,7 @@ add_library(gpudsp-objects OBJECT
     blocks/detector_control.cc
     blocks/device_ring.cc
     blocks/discard.cc
+    blocks/emitter_sorter.cc
     blocks/failure.cc
     blocks/frame_tags.cc
     blocks/input_port.cc
@@ -102,6 +103,8 @@ add_library(gpudsp-objects OBJECT
     whole/file_separation.cc
     whole/pdws.cc
     whole/spectral_job.cc)
+file(GLOB emitter_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} emitters/*.cc)
+target_sources(gpudsp-objects PRIVATE ${emitter_sources})
 target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpudsp-objects PUBLIC
     gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "io/pulse_recording.h"
 #include <fmt/format.h>
+#include <gnuradio/gpudsp/emitter_sorter.h>
 #include <gnuradio/gpudsp/iq_source.h>
 #include <gnuradio/gpudsp/pdw_extractor.h>
 #include <gnuradio/gpudsp/pdw_sink.h>
@@ -36,6 +37,7 @@ struct extractor_parts {
     iq_source::sptr source; ///< null without a recording
     pulse_detector::sptr detector;
     pulse_fft::sptr fft;
+    emitter_sorter::sptr sorter; ///< null without `emitters`
     pdw_sink::sptr sink;
     std::vector<pulse_sink::sptr> pulse_sinks;
 
@@ -46,6 +48,7 @@ struct extractor_parts {
     {
         std::vector<std::shared_ptr<block>> parts{ detector, fft, sink };
         parts.insert(parts.begin(), source ? 1 : 0, source);
+        parts.insert(parts.end(), sorter ? 1 : 0, sorter);
         parts.insert(parts.end(), pulse_sinks.begin(), pulse_sinks.end());
         return parts;
     }
@@ -98,11 +101,16 @@ public:
                 parts.detector, 0);
         connect(parts.detector, 0, parts.fft, 0);
         connect(parts.detector, 1, parts.fft, 1);
-        connect(parts.fft, 0, parts.sink, 0);
+        gr::basic_block_sptr words = parts.fft;
+        if (parts.sorter) {
+            connect(parts.fft, 0, parts.sorter, 0);
+            words = parts.sorter;
+        }
+        connect(words, 0, parts.sink, 0);
         if (!parts.stands_alone)
-            connect(parts.fft, 0, self(), 0);
+            connect(words, 0, self(), 0);
         for (const auto& sink : parts.pulse_sinks) {
-            connect(parts.fft, 0, sink, 0);
+            connect(words, 0, sink, 0);
             connect(parts.detector, 0, sink, 1);
             connect(parts.detector, 1, sink, 2);
         }
@@ -135,6 +143,13 @@ public:
         return d_parts.detector->statistics();
     }
 
+    std::vector<emitter_summary> emitters() const override
+    {
+        if (!d_parts.sorter)
+            throw parameter_error("emitters is off, so this block does not sort pulses");
+        return d_parts.sorter->emitters();
+    }
+
     int64_t count() const override { return d_parts.sink->count(); }
     void finish() override { d_parts.detector->finish(); }
     void set(const setting_texts& settings) override { d_parts.detector->set(settings); }
@@ -159,6 +174,8 @@ pdw_extractor::sptr pdw_extractor::make(const options& settings)
     detection.format = parts.source ? parts.source->format() : port_format(settings);
     parts.detector = pulse_detector::make(detection);
     parts.fft = pulse_fft::make(options_for<pulse_fft>(whole));
+    if (settings.emitters)
+        parts.sorter = emitter_sorter::make(options_for<emitter_sorter>(whole));
     make_sinks(settings, parts); // last, so that a bad setting leaves no file behind
     return gnuradio::make_block_sptr<pdw_extractor_impl>(parts);
 }

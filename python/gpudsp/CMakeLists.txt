@@ -6,6 +6,7 @@ set(installed_package ${GR_PYTHON_DIR}/gnuradio/gpudsp)
 pybind11_add_module(_native NO_EXTRAS
     bindings/arrays.cc
     bindings/blocks.cc
+    bindings/emitters.cc
     bindings/errors.cc
     bindings/files.cc
     bindings/module.cc

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnuradio/gpudsp/detector_settings.h>
-#include <gnuradio/gpudsp/pulse.h>
+#include <gnuradio/gpudsp/emitters.h>
 #include <gnuradio/hier_block2.h>
 
 #include <exception>
@@ -27,10 +27,20 @@ struct extractor_files {
     }
 };
 
-/// iq_source (with `recording`), pulse_detector, pulse_fft, pdw_sink and pulse_sink (for
-/// an output in .sigmf-data) in one block, with their message ports. Its output port
-/// carries the PDWs, and may be left unconnected. With a recording and an output the
-/// block has no stream ports.
+struct extractor_stages {
+    bool emitters = false;
+
+    static constexpr auto parameters()
+    {
+        return std::tuple{ parameter{ "emitters", &extractor_stages::emitters, "",
+                                      "sort the pulses into emitters" } };
+    }
+};
+
+/// iq_source (with `recording`), pulse_detector, pulse_fft, emitter_sorter (with
+/// `emitters`), pdw_sink and pulse_sink (for an output in .sigmf-data) in one block, with
+/// their message ports. Its output port carries the PDWs, and may be left unconnected.
+/// With a recording and an output the block has no stream ports.
 class GPUDSP_API pdw_extractor : public gr::hier_block2, public detector_settings
 {
 public:
@@ -45,7 +55,10 @@ public:
                                preset_options,
                                clock_options,
                                channel_options,
-                               measurement_options>;
+                               measurement_options,
+                               extractor_stages,
+                               sorting_options,
+                               waiting_options>;
 
     static sptr make(const options& settings);
 
@@ -55,6 +68,9 @@ public:
     virtual bool is_running() const = 0;
     virtual std::string device() const = 0;
     virtual detector_statistics statistics() const = 0;
+
+    /// As emitter_sorter's. Throws a parameter_error if there is none.
+    virtual std::vector<emitter_summary> emitters() const = 0;
 
     /// As pdw_sink's and pulse_detector's.
     virtual std::int64_t count() const = 0;

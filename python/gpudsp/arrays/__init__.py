@@ -1,7 +1,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The blocks' engines as functions of NumPy, CuPy and PyTorch arrays."""
 
+from .emitters import emitter_summaries, emitters
 from .pulses import pdws
 from .spectral import harmonic, hpss, istft, percussive, stft
 
-__all__ = ["harmonic", "hpss", "istft", "pdws", "percussive", "stft"]
+__all__ = [
+    "emitter_summaries",
+    "emitters",
+    "harmonic",
+    "hpss",
+    "istft",
+    "pdws",
+    "percussive",
+    "stft",
+]

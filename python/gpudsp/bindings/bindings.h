@@ -16,6 +16,7 @@ void bind_types(py::module_& module);
 void bind_blocks(py::module_& module);
 void bind_pulse_blocks(py::module_& module);
 void bind_spectral_blocks(py::module_& module);
+void bind_emitters(py::module_& module);
 void bind_arrays(py::module_& module);
 void bind_files(py::module_& module);
 

@@ -31,6 +31,7 @@ PYBIND11_MODULE(_native, module)
     bind_errors(module);
     bind_types(module);
     bind_blocks(module);
+    bind_emitters(module);
     bind_arrays(module);
     bind_files(module);
 }

@@ -120,6 +120,9 @@ void bind_pulse_blocks(py::module_& module)
             error_doc)
         .def("is_running", &pdw_extractor::is_running)
         .def("device", &pdw_extractor::device)
+        .def("emitters", &pdw_extractor::emitters,
+             py::call_guard<py::gil_scoped_release>(),
+             "A summary of each emitter so far; it needs emitters=True.")
         .def("count", &pdw_extractor::count, "PDWs so far.");
 }
 

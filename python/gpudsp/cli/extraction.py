@@ -16,10 +16,19 @@ from typing import Any
 from gnuradio import gr
 
 from .. import flowgraph
-from .._native import Error, iq_convert, iq_source, pdw_extractor, sample_step, separator
+from .._native import (
+    Error,
+    ParameterError,
+    iq_convert,
+    iq_source,
+    pdw_extractor,
+    sample_step,
+    separator,
+)
+from .emitter_table import save_table
 from .flags import add_flags, settings_for
 from .messages import progress_bar, say
-from .summary import summarise
+from .summary import summarise, summarise_emitters
 
 # A bin is taken for a carrier only if it stands far above its neighbours. That leaves the
 # pulses their level, even those of a fast and regular train.
@@ -47,6 +56,11 @@ def add_extraction_flags(parser: argparse.ArgumentParser) -> None:
     )
     add_flags(parser, (pdw_extractor,), without=_SOURCE_SETTINGS)
     parser.add_argument(
+        "--emitter-table",
+        metavar="CSV",
+        help="sort the pulses into emitters, and save their table",
+    )
+    parser.add_argument(
         "--remove-carriers",
         action="store_true",
         help="take steady carriers out before looking for pulses. A coherent train with "
@@ -64,6 +78,10 @@ class Extraction:
         self.outputs = given.outputs or ["-"]
         settings.update(dict.fromkeys(_SOURCE_SETTINGS), **known)
         settings.update(format=format, output=self.outputs)
+        self.table = given.emitter_table
+        if self.table is not None:
+            settings["emitters"] = True
+            self._check_table(getattr(given, "file", "-"))
         self.settings, port = settings, 0
         converter = None
         if given.remove_carriers:
@@ -119,6 +137,20 @@ class Extraction:
             _set_aside([path for path, was in before.items() if _state_of(path) != was])
             raise
 
+    def _check_table(self, recording: str) -> None:
+        """Now, rather than after a long run."""
+        table = Path(self.table)
+        if self.table == "-" or table.is_dir() or not table.parent.is_dir():
+            raise ParameterError(
+                f"emitter_table is '{self.table}'; name a file in a folder that exists"
+            )
+        if table.resolve() in (
+            Path(path).resolve() for path in (recording, *self.outputs)
+        ):
+            raise ParameterError(
+                f"emitter_table is '{self.table}', which is in use; name another file"
+            )
+
     def _files(self) -> Iterator[Path]:
         for path in (Path(output) for output in self.outputs if output != "-"):
             if path.suffix.lower() == ".sigmf-meta":  # which a failure leaves as it was
@@ -130,6 +162,11 @@ class Extraction:
 
     def summarise(self) -> None:
         summarise(self.extractor, self.settings, time.perf_counter() - self.began)
+        if self.settings["emitters"]:
+            emitters = self.extractor.emitters()
+            summarise_emitters(emitters, self.extractor.count())
+            if self.table is not None:
+                save_table(self.table, emitters)
 
 
 def _state_of(path: Path) -> tuple[int, int] | None:

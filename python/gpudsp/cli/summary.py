@@ -4,9 +4,11 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterator
 from typing import Any
 
+from .emitter_table import table_lines
 from .messages import say
 
 
@@ -39,6 +41,13 @@ def summarise(extractor: Any, settings: dict[str, Any], seconds: float) -> None:
         say("no pulses found; raise --max-width or --threshold")
     elif pulses == 0 and not hints:
         say("no pulses found; check --format, or lower --threshold or --min-width")
+
+
+def summarise_emitters(emitters: list[Any], pulses: int) -> None:
+    stray = pulses - sum(emitter.pulses for emitter in emitters)
+    say(f"{_counted(len(emitters), 'emitter')}, and {_counted(stray, 'pulse')} of none")
+    if emitters:
+        print(*table_lines(emitters), sep="\n", file=sys.stderr)
 
 
 def _has_no_preset(settings: dict[str, Any]) -> bool:

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Clusters of pulses that look alike, whatever their times.
+
+#include "emitters/sighting.h"
+
+namespace gr::gpudsp::emitters {
+
+/// Each of these leaves out the pulses that lie between clusters, and clusters of fewer
+/// than `least`.
+std::vector<members>
+alike_in_width(const sightings& pulses, const members& chosen, int least);
+std::vector<members> cells_of(const sightings& pulses, const members& chosen, int least);
+
+} // namespace gr::gpudsp::emitters

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "emitters/rhythm.h"
+#include "emitters/recurrences.h"
+#include <numeric>
+
+namespace gr::gpudsp::emitters {
+namespace {
+
+/// After a longer silence the emitter was off or turned away, and has missed nothing.
+constexpr int most_missed_in_a_row = 15;
+constexpr int most_stagger_levels = 8;
+constexpr int most_levels = 96;
+
+double mean_of(const series& values)
+{
+    return std::accumulate(values.begin(), values.end(), 0.0) / size_of(values);
+}
+
+/// The intervals that span no missed pulse, if they are all much alike.
+estimate single_interval(const series& intervals)
+{
+    estimate single{ quantile(intervals, 0.2), 0 };
+    for (int round = 0; round < 3; ++round) {
+        series near;
+        std::copy_if(intervals.begin(), intervals.end(), std::back_inserter(near),
+                     [&](double interval) {
+                         return std::abs(interval - single.centre) < 0.5 * single.centre;
+                     });
+        single = robust_estimate(near);
+    }
+    return single;
+}
+
+/// Counts each interval as so many of `expected(index)`, if it lies within `tolerance`
+/// of one of them. Returns those that are one PRI, with NaN for the others.
+template <class Expected>
+series
+count_periods(const series& intervals, Expected expected, double tolerance, rhythm& found)
+{
+    series singles(intervals.size(), NAN);
+    for (int index = 0; index < size_of(intervals); ++index) {
+        const double ratio = intervals[index] / expected(index);
+        if (!(ratio >= 0.5 && ratio < most_missed_in_a_row + 1.5))
+            continue;
+        const int periods = static_cast<int>(std::lrint(ratio));
+        const double error = ratio - periods;
+        if (error * error > tolerance * tolerance * periods)
+            continue;
+        found.missed += periods - 1;
+        found.periods += periods;
+        found.seconds += intervals[index];
+        if (periods == 1) {
+            singles[index] = intervals[index];
+            found.shortest = std::fmin(found.shortest, intervals[index]);
+            found.longest = std::fmax(found.longest, intervals[index]);
+        }
+    }
+    return singles;
+}
+
+/// Pairs each pulse with the next at its place in the frame, and returns the share that
+/// have one. `found` gets the frame's length, and counts frames as its periods.
+double count_frames(const series& times, recurrence frame, rhythm& found)
+{
+    int paired = 0;
+    int able = 0;
+    auto next = times.begin();
+    for (const double time : times) {
+        able += time + frame.lag <= times.back() ? 1 : 0;
+        while (next != times.end() && *next < time + frame.lag - 5 * frame.spread)
+            ++next;
+        auto later = next;
+        for (int frames = 1; frames <= 5 && later != times.end(); ++frames) {
+            const double due = time + frames * frame.lag;
+            const double tolerance = (4 + frames) * frame.spread;
+            if (frames > 1)
+                later = std::lower_bound(later, times.end(), due - tolerance);
+            if (later == times.end() || *later > due + tolerance)
+                continue;
+            // A frame with nothing in it was a silence.
+            if (frames == 1 || *next < time + 2 * frame.lag - tolerance)
+                found.missed += frames - 1;
+            found.periods += frames;
+            found.seconds += *later - time;
+            ++paired;
+            break;
+        }
+    }
+    found.frame = found.seconds / found.periods;
+    found.frame_spread = frame.spread;
+    return static_cast<double>(paired) / std::max(able, 1);
+}
+
+/// Lays some frames over each other, and returns the intervals between the places where
+/// most have a pulse. The shortest comes first.
+series levels_in(const series& times, double frame, double spread)
+{
+    constexpr int most_frames = 16;
+    series phases;
+    int frames = 0;
+    for (auto first = times.begin(); first != times.end() && frames < most_frames;
+         ++frames) {
+        const double start =
+            times.front() + frame * std::floor((*first - times.front()) / frame);
+        do
+            phases.push_back(*first++ - start);
+        while (first != times.end() && *first < start + frame);
+    }
+    sort_rising(phases);
+    // Begin after a gap, so that no place lies across the frame's end.
+    series gaps = intervals_of(phases);
+    gaps.push_back(phases.front() + frame - phases.back());
+    const auto begin = std::max_element(gaps.begin(), gaps.end()) - gaps.begin() + 1;
+    std::for_each(phases.begin(), phases.begin() + begin,
+                  [&](double& phase) { phase += frame; });
+    std::rotate(phases.begin(), phases.begin() + begin, phases.end());
+
+    std::vector<series> places;
+    std::size_t fullest = 0;
+    for (const double phase : phases) {
+        if (places.empty() || phase - places.back().back() > 4 * spread)
+            places.emplace_back();
+        places.back().push_back(phase);
+        fullest = std::max(fullest, places.back().size());
+    }
+    series centres;
+    std::size_t placed = 0;
+    for (const series& place : places)
+        if (place.size() * 4 > fullest) {
+            centres.push_back(mean_of(place));
+            placed += place.size();
+        }
+    if (fullest < 3 || static_cast<int>(fullest) > frames + 2 ||
+        placed * 5 < phases.size() * 4)
+        return {};
+    centres.push_back(centres.front() + frame);
+    series levels = intervals_of(centres);
+    std::rotate(levels.begin(), std::min_element(levels.begin(), levels.end()),
+                levels.end());
+    return levels;
+}
+
+/// Whether the levels go up once and down once, and seldom stay.
+bool is_slide(const series& levels)
+{
+    const auto [least, most] = std::minmax_element(levels.begin(), levels.end());
+    const double range = *most - *least;
+    series steps = intervals_of(levels);
+    steps.push_back(levels.front() - levels.back());
+    for (double& step : steps)
+        step = std::abs(step);
+    return size_of(levels) > most_stagger_levels &&
+           mean_of(steps) * size_of(steps) < 2.3 * range &&
+           median(steps) * size_of(steps) > 0.25 * range;
+}
+
+std::optional<rhythm> in_frames(const series& times, recurrence frame)
+{
+    rhythm found;
+    if (count_frames(times, frame, found) < 0.7)
+        return {};
+    found.levels = levels_in(times, found.frame, frame.spread);
+    if (found.levels.size() < 2)
+        return {};
+    found.shortest = found.levels.front();
+    found.longest = *std::max_element(found.levels.begin(), found.levels.end());
+    if (found.longest - found.shortest < 3 * frame.spread)
+        return {};
+    found.kind = is_slide(found.levels) ? pri_pattern::sliding : pri_pattern::staggered;
+    // Each place has timed the same frames.
+    found.seconds /= size_of(found.levels);
+    return found;
+}
+
+std::optional<rhythm> repeating(const series& times, double tick, int orders)
+{
+    const auto peaks = recurrences_of(times, 0, tick, { 96, orders, 0.5 });
+    double sharpest = INFINITY;
+    for (const recurrence& peak : peaks)
+        sharpest = std::min(sharpest, peak.spread);
+    int tries = 3;
+    for (const recurrence& peak : peaks)
+        if (peak.spread < 2.5 * sharpest && peak.share > 0.6 && tries-- > 0)
+            if (auto found = in_frames(times, peak))
+                return found;
+    return {};
+}
+
+/// The time from one rise through the middle of the range to the next.
+double slide_period(const series& times, const series& singles, const rhythm& slide)
+{
+    const double range = slide.longest - slide.shortest;
+    series rises;
+    bool was_low = false;
+    for (int index = 0; index < size_of(singles); ++index) {
+        if (singles[index] < slide.shortest + 0.3 * range)
+            was_low = true;
+        else if (singles[index] > slide.shortest + 0.6 * range &&
+                 std::exchange(was_low, false))
+            rises.push_back(times[index]);
+    }
+    series periods = intervals_of(rises);
+    const double usual = median(periods);
+    periods.erase(
+        std::remove_if(periods.begin(), periods.end(),
+                       [&](double period) { return std::abs(period / usual - 1) > 0.3; }),
+        periods.end());
+    return periods.empty() ? NAN : mean_of(periods);
+}
+
+/// A slide whose levels do not repeat, or are too many to list.
+std::optional<rhythm> drifting(const series& times, const series& intervals)
+{
+    series steps = intervals_of(intervals);
+    for (double& step : steps)
+        step = std::abs(step);
+    const double step = median(steps);
+    if (size_of(steps) < 12 || !(step < 0.25 * robust_estimate(intervals).spread))
+        return {};
+    // The least of a few neighbours spans no missed pulse. At a slide's return, the
+    // neighbours on one side are at its other end.
+    const auto expected = [&](int index) {
+        const auto here = intervals.begin() + index;
+        const double before = *std::min_element(here - std::min(index, 3), here + 1);
+        const double after =
+            *std::min_element(here, here + std::min(size_of(intervals) - index, 4));
+        const bool is_at_end = index < 3 || index + 3 >= size_of(intervals);
+        return is_at_end ? std::min(before, after) : std::max(before, after);
+    };
+    rhythm found;
+    const series singles = count_periods(intervals, expected, 0.3, found);
+    found.kind = pri_pattern::sliding;
+    found.frame = slide_period(times, singles, found);
+    return found;
+}
+
+std::optional<rhythm>
+around_one_pri(const series& intervals, estimate single, pri_pattern kind)
+{
+    rhythm found;
+    const double tolerance = std::max(0.02, 5 * single.spread / single.centre);
+    count_periods(
+        intervals, [&](int) { return single.centre; }, tolerance, found);
+    const double unexplained = share_of(intervals, [&](double interval) {
+        const double ratio = interval / single.centre;
+        return ratio < 0.5 ||
+               (ratio < 4.5 && std::abs(ratio - std::rint(ratio)) > 2 * tolerance);
+    });
+    if (unexplained > 0.1 || found.periods < 3 || found.missed > 0.6 * found.periods)
+        return {};
+    found.kind = kind;
+    if (kind == pri_pattern::fixed) {
+        found.shortest = found.longest = found.seconds / found.periods;
+        found.levels = { found.shortest };
+    }
+    return found;
+}
+
+} // namespace
+
+rhythm rhythm_of(const series& times, double tick, const rhythm& earlier)
+{
+    if (times.size() < 4)
+        return {};
+    const series intervals = intervals_of(times);
+    const estimate single = single_interval(intervals);
+    const bool is_steady = single.spread <= std::max(0.004 * single.centre, 1.5 * tick);
+    std::optional<rhythm> found;
+    if (!std::isnan(earlier.frame_spread))
+        found = in_frames(times, { earlier.frame, earlier.frame_spread, 1 });
+    const bool was_searched =
+        earlier.kind != pri_pattern::unknown && std::isnan(earlier.frame_spread);
+    if (!found && !was_searched)
+        found = repeating(times, tick, 16);
+    if (!found && is_steady)
+        found = around_one_pri(intervals, single, pri_pattern::fixed);
+    if (!found && !was_searched)
+        found = repeating(times, tick, most_levels);
+    if (!found)
+        found = drifting(times, intervals);
+    if (!found && !is_steady && single.spread < 0.25 * single.centre && times.size() >= 8)
+        found = around_one_pri(intervals, single, pri_pattern::jittered);
+    return found.value_or(rhythm{});
+}
+
+} // namespace gr::gpudsp::emitters

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "emitters/statistics.h"
+#include <gnuradio/gpudsp/pulse.h>
+
+namespace gr::gpudsp::emitters {
+
+/// What sorting needs of a PDW. A value that is not to be trusted is NaN.
+struct sighting {
+    double time; ///< never falls
+    double frequency;
+    double width;
+    double tick;          ///< the sample period; 0 if unknown
+    std::uint32_t breaks; ///< so far; no interval is known across one
+    std::int32_t emitter;
+};
+
+using sightings = std::vector<sighting>;
+
+/// Indices of sightings, rising.
+using members = std::vector<int>;
+
+inline series
+column(const sightings& pulses, const members& chosen, double sighting::*field)
+{
+    series values;
+    values.reserve(chosen.size());
+    for (const int index : chosen)
+        if (!std::isnan(pulses[index].*field))
+            values.push_back(pulses[index].*field);
+    return values;
+}
+
+/// Turns a stream's PDWs into sightings, in their order.
+class sighting_reader
+{
+public:
+    sighting read(const pdw& word);
+
+private:
+    double d_latest = NAN;
+    double d_latest_width = 0;
+    double d_shift = 0;
+    std::uint32_t d_breaks = 0;
+};
+
+} // namespace gr::gpudsp::emitters

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <cmath>
+#include <vector>
+
+namespace gr::gpudsp::emitters {
+
+using series = std::vector<double>;
+
+template <class Value>
+int size_of(const std::vector<Value>& values)
+{
+    return static_cast<int>(values.size());
+}
+
+inline void sort_rising(series& values)
+{
+    boost::sort::pdqsort(values.begin(), values.end());
+}
+
+/// NaN for no values. Of many, it looks at a few hundred that are spread through them.
+inline double quantile(const series& values, double share)
+{
+    constexpr std::size_t most = 255;
+    if (values.empty())
+        return NAN;
+    series sample(std::min(values.size(), most));
+    // Steps of the golden ratio fall in with no repeating pattern.
+    double place = 0;
+    for (std::size_t index = 0; index < sample.size(); ++index) {
+        place += place < 0.3819660112501051 ? 0.6180339887498949 : -0.3819660112501051;
+        const auto scattered = static_cast<std::size_t>(place * (values.size() - 1));
+        sample[index] = values[values.size() > most ? scattered : index];
+    }
+    const auto nth = sample.begin() + std::lround(share * (sample.size() - 1));
+    std::nth_element(sample.begin(), nth, sample.end());
+    return *nth;
+}
+
+inline double median(const series& values) { return quantile(values, 0.5); }
+
+/// A centre and a standard deviation that outliers do not move.
+struct estimate {
+    double centre = NAN;
+    double spread = NAN;
+};
+
+inline estimate robust_estimate(series values)
+{
+    const double centre = median(values);
+    for (double& value : values)
+        value = std::abs(value - centre);
+    return { centre, 1.4826 * median(values) };
+}
+
+inline series intervals_of(const series& times)
+{
+    series intervals(std::max(size_of(times) - 1, 0));
+    for (std::size_t index = 0; index < intervals.size(); ++index)
+        intervals[index] = times[index + 1] - times[index];
+    return intervals;
+}
+
+template <class Test>
+double share_of(const series& values, Test passes)
+{
+    return static_cast<double>(std::count_if(values.begin(), values.end(), passes)) /
+           std::max(size_of(values), 1);
+}
+
+} // namespace gr::gpudsp::emitters
