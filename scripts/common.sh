@@ -52,12 +52,12 @@ install_dependencies() {
         command -v "${CXX:-c++}" >/dev/null || compiler=(cxx-compiler)
         conda_install gnuradio-core "${compiler[@]}" cmake ninja pkg-config pybind11 \
             libboost-devel libhwy libsndfile nlohmann_json dlpack gnuradio-osmosdr h5py \
-            tqdm pytest pyyaml
+            gnuradio-qtgui matplotlib-base tqdm pytest pyyaml
     else
         apt_install g++ cmake ninja-build pkg-config gnuradio gnuradio-dev pybind11-dev \
             python3-dev libboost-test-dev libhwy-dev libfmt-dev libfftw3-dev libdlpack-dev \
             libsndfile1-dev nlohmann-json3-dev gr-osmosdr python3-h5py python3-numpy \
-            python3-tqdm python3-pytest python3-yaml
+            python3-matplotlib python3-pyqt5 python3-tqdm python3-pytest python3-yaml
     fi
 }
 

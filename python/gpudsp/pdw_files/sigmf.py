@@ -5,38 +5,98 @@ from __future__ import annotations
 
 import json
 import math
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from .columns import (
     COUNTS,
     NAMES,
-    Columns,
+    Pdws,
+    as_pdws,
     check_version,
     flags_of,
     modulations_of,
     times_of,
 )
 
+_TEXTS = {"toa_utc": times_of, "modulation": modulations_of, "flags": flags_of}
+_UNKNOWNS = {
+    f"gpudsp:{name}": "" if name in _TEXTS else 0 if name in COUNTS else math.nan
+    for name in NAMES
+} | {"core:sample_start": 0, "gpudsp:channel": 0}
+_BATCH_ROWS = 1 << 10
 
-def read_sigmf(path: Path) -> Columns:
-    metadata = json.loads(path.read_bytes())
-    if not isinstance(metadata.get("global"), dict):
+
+@dataclass(frozen=True)
+class SigmfFile:
+    path: Path
+    fields: dict[str, Any]  # of its global object
+    captures: Any
+    pdws: Pdws
+    starts: Any  # each pulse's first sample in the dataset
+    channels: Any
+
+    def copy_without_annotations(self, folder: Path) -> Path:
+        """The same recording, which a reader opens without parsing those again."""
+        conforming = self.path.with_suffix(".sigmf-data").name
+        dataset = Path(str(self.fields.get("core:dataset") or conforming)).name
+        copy = folder / self.path.name
+        copy.write_text(json.dumps({"global": self.fields, "captures": self.captures}))
+        (folder / dataset).symlink_to(self.path.absolute().parent / dataset)
+        return copy
+
+
+class _Rows:
+    """Packs our annotations as they are parsed; as dicts, a million take gigabytes."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Any] = []  # flat, or the garbage collector is kept busy
+        self._batches: list[tuple[Pdws, Any]] = []
+
+    def take(self, entry: dict[str, Any]) -> dict[str, Any] | None:
+        if "gpudsp:toa_s" not in entry:
+            return entry
+        self._waiting += map(entry.get, _UNKNOWNS, _UNKNOWNS.values())
+        if len(self._waiting) == _BATCH_ROWS * len(_UNKNOWNS):
+            self._pack()
+        return None
+
+    def arrays(self) -> tuple[Pdws, Any]:
+        self._pack()
+        pdws, places = zip(*self._batches, strict=True)
+        # Joined as bytes, or NumPy would drop the records' padding.
+        joined = np.concatenate([batch.view(np.uint8) for batch in pdws])
+        return joined.view(pdws[0].dtype), np.concatenate(places, axis=1)
+
+    def _pack(self) -> None:
+        *values, starts, channels = (
+            self._waiting[place :: len(_UNKNOWNS)] for place in range(len(_UNKNOWNS))
+        )
+        columns = dict(zip(NAMES, values, strict=True))
+        for name, decoded in _TEXTS.items():
+            columns[name] = decoded([*map(str, columns[name])])
+        self._batches.append((as_pdws(columns), np.array([starts, channels], np.int64)))
+        self._waiting = []
+
+
+def read_sigmf(path: Path) -> SigmfFile:
+    rows = _Rows()
+    metadata = json.loads(path.read_bytes(), object_hook=rows.take) or {}
+    fields = metadata.get("global")
+    if not isinstance(fields, dict):
         raise ValueError("it has no global object, so it is not SigMF")
-    for extension in _objects(metadata["global"], "core:extensions"):
+    for extension in _objects(fields, "core:extensions"):
         if extension.get("name") == "gpudsp":
             check_version(int(str(extension.get("version")).split(".")[0]))
-    ours = [one for one in _objects(metadata, "annotations") if "gpudsp:toa_s" in one]
-
-    def column(name: str, unknown: object) -> list[Any]:
-        return [entry.get(f"gpudsp:{name}", unknown) for entry in ours]
-
-    return {
-        **{name: column(name, 0 if name in COUNTS else math.nan) for name in NAMES},
-        "toa_utc": times_of(column("toa_utc", "")),
-        "modulation": modulations_of([str(text) for text in column("modulation", "")]),
-        "flags": flags_of([str(text) for text in column("flags", "")]),
-    }
+    pdws, (starts, channels) = rows.arrays()
+    offset = int(fields.get("core:offset") or 0)
+    captures = _objects(metadata, "captures")[:1]
+    if all((capture.get("core:sample_start") or 0) >= offset for capture in captures):
+        starts = starts - offset
+    return SigmfFile(path, fields, metadata.get("captures"), pdws, starts, channels)
 
 
 def _objects(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:

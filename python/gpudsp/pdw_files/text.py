@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from .columns import COUNTS, NAMES, Columns, flags_of, modulations_of, times_of
+from .own_csv import read_own_csv
 
 _BATCH_ROWS = 1 << 14
 _WHOLE = ("start_sample", "width_samples", *COUNTS)
@@ -23,7 +24,16 @@ _WHOLE = ("start_sample", "width_samples", *COUNTS)
 _DECIMAL_MARK = re.compile(r"^-?0([.,])|([.,])(?:\d{1,2}|\d{4,}|\d+[eE].*)$")
 
 
+def has_header(start: bytes) -> bool:
+    """Whether a file's first bytes, in UTF-16 too, name a column that only PDWs have."""
+    return b"start_sample" in start.replace(b"\0", b"").lower()
+
+
 def read_csv(path: Path) -> Columns:
+    return read_own_csv(path) or _read_any_csv(path)
+
+
+def _read_any_csv(path: Path) -> Columns:
     with path.open("rb") as file:
         is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     encoding = "utf-16" if is_wide else "utf-8-sig"
