@@ -4,15 +4,14 @@
 from __future__ import annotations
 
 import argparse
-import signal
 import sys
 import time
-from types import FrameType
 from typing import Any
 
 from .._native import FileSeparation
 from .flags import add_flags, errors_naming_flags, settings_for
 from .messages import progress_bar, say
+from .signals import unwind_on_signals
 
 _PARTS = {
     "harmonic": "the steady part: tones and carriers",
@@ -31,21 +30,37 @@ def add_to(commands: Any) -> None:
     parser.add_argument("file", metavar="FILE", help="WAV, FLAC, Ogg, SigMF or raw IQ")
     for part, meaning in _PARTS.items():
         parser.add_argument(f"--{part}", default="", metavar="OUT", help=meaning)
+    parser.add_argument(
+        "--plot",
+        nargs="?",
+        const="",
+        metavar="PNG",
+        help="draw the spectrograms of the input and its parts. Without a name they go "
+        "to a window, or to FILE-separation.png in this folder if there is no display",
+    )
     add_flags(parser, (FileSeparation,), without=())
     parser.set_defaults(run=run)
 
 
-def _end(number: int, _frame: FrameType | None) -> None:
-    """Unwinds, which removes the unfinished files."""
-    sys.exit(128 + number)
-
-
 def run(given: argparse.Namespace) -> int:
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _end)
-    began = time.perf_counter()
+    unwind_on_signals()
     outputs = [getattr(given, part) for part in _PARTS]
+    if given.plot is None:
+        _separate(given, outputs)
+        return 0
+
+    from .separate_plot import SeparationPlot  # which waits for Matplotlib to load
+
+    plot = SeparationPlot(given, outputs)
+    if any(outputs):
+        _separate(given, outputs)
+    with errors_naming_flags(given):
+        plot.run()
+    return 0
+
+
+def _separate(given: argparse.Namespace, outputs: list[str]) -> None:
+    began = time.perf_counter()
     with errors_naming_flags(given):
         job = FileSeparation(given.file, outputs, **settings_for(FileSeparation, given))
     for warning in job.warnings():
@@ -55,4 +70,3 @@ def run(given: argparse.Namespace) -> int:
     seconds = time.perf_counter() - began
     channels = "" if job.channels() == 1 else f"{job.channels()} channels of "
     say(f"separated {channels}{samples} samples; took {seconds:.2f} s on {job.device()}")
-    return 0

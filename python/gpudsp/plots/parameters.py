@@ -1,0 +1,161 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Frequency, width, amplitude and PRI against time, each beside its histogram."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.patches import StepPatch
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
+
+from ..pdw_files.columns import Pdws
+from .dots import draw_dots
+from .palette import Palette
+from .scales import Scale, is_drawable
+from .style import FAINT_INK, LEFT, PLOT_RIGHT, RIGHT, SIDE_LEFT, pin_y_label
+
+_BARS = 48
+
+
+@dataclass(frozen=True)
+class _Quantity:
+    name: str
+    unit: str
+    values: Any
+    least_span: float = 0
+    may_be_log: bool = False
+
+
+def _quantities(pdws: Pdws) -> list[_Quantity]:
+    def first_known(*choices: tuple[str, str, str], **scale: Any) -> _Quantity:
+        known = (one for one in choices if is_drawable(pdws[one[0]]).any())
+        column, name, unit = next(known, choices[-1])
+        return _Quantity(name, unit, pdws[column].astype(float), **scale)
+
+    return [
+        first_known(("frequency_hz", "Frequency", "Hz"), least_span=5e3),
+        first_known(
+            ("width_s", "Width", "s"),
+            ("width_samples", "Width", "samples"),
+            may_be_log=True,
+        ),
+        first_known(
+            ("power_dbm", "Amplitude", "dBm"),
+            ("power_dbfs", "Amplitude", "dBFS"),
+            least_span=6,
+        ),
+        first_known(
+            ("emitter_pri_s", "PRI", "s"), ("pri_s", "Interval", "s"), may_be_log=True
+        ),
+    ]
+
+
+class ParameterPanels:
+    """Fills `figure`. Its axes are kept from one `show` to the next, which is faster."""
+
+    def __init__(self, figure: Any, left: float = LEFT) -> None:
+        self._figure, self._left = figure, left
+        rows = {"nrows": 4, "top": 0.935, "bottom": 0.085, "hspace": 0.1}
+        plots = figure.add_gridspec(left=left, right=PLOT_RIGHT, **rows)
+        sides = figure.add_gridspec(left=SIDE_LEFT, right=RIGHT, **rows)
+        self.plots, self.histograms = plots.subplots(), sides.subplots()
+        for plot, histogram in zip(self.plots, self.histograms, strict=True):
+            plot.grid(True)
+            plot.tick_params(labelbottom=False, bottom=False)
+            pin_y_label(plot)
+            histogram.set_ylim(0, _BARS)
+            histogram.yaxis.set_major_locator(NullLocator())
+            histogram.xaxis.set_major_locator(
+                MaxNLocator(3, steps=(1, 2, 5, 10), integer=True, prune="lower")
+            )
+            histogram.xaxis.set_major_formatter(EngFormatter(sep=""))
+            histogram.tick_params(labelbottom=False, bottom=False)
+        for axes in (self.plots[-1], self.histograms[-1]):
+            axes.tick_params(labelbottom=True, bottom=True)
+        self.histograms[-1].set_xlabel("Pulses")
+
+    def show(
+        self, pdws: Pdws, times: Any, span: Scale, time_label: tuple[str, str]
+    ) -> None:
+        """`time_label` is the name and the unit of `times`."""
+        palette = Palette(pdws["emitter"])
+        size = np.interp(np.log10(len(pdws) + 1), (2, 4.5), (4.5, 2))
+        tallest = 1
+        for plot, histogram, quantity in zip(
+            self.plots, self.histograms, _quantities(pdws), strict=True
+        ):
+            for artist in (*plot.lines, *plot.texts, *histogram.patches):
+                artist.remove()
+            values = quantity.values
+            scale = Scale.around(values, quantity.least_span, quantity.may_be_log)
+            scale.apply(plot.yaxis, quantity.name, quantity.unit)
+            span.apply(plot.xaxis, *time_label)
+            plot.xaxis.label.set_visible(plot is self.plots[-1])
+            if not is_drawable(values).any():
+                _say_empty(plot, "not measured" if len(pdws) else "no pulses")
+                plot.set_ylabel(quantity.name)
+            spacing = (size / 2, size / 4)
+            draw_dots(
+                plot, (times, span), (values, scale), palette, size=size, spacing=spacing
+            )
+            tallest = max(
+                tallest, _draw_bars(histogram, scale.cells(values, _BARS), palette)
+            )
+        for histogram in self.histograms:
+            histogram.set_xlim(0, 1.05 * tallest)
+        self._draw_legend(palette)
+
+    def _draw_legend(self, palette: Palette) -> None:
+        self._figure.legends.clear()
+        if not palette.legend:
+            return
+        labels = [own.label for own in palette.legend]
+        if labels[0].isdigit():
+            labels[0] = f"emitter {labels[0]}"
+        self._figure.legend(
+            [
+                Line2D([], [], color=own.colour, marker="o", ls="")
+                for own in palette.legend
+            ],
+            labels,
+            loc="center left",
+            bbox_to_anchor=(self._left, 0.963),
+            ncol=len(palette.legend),
+            borderaxespad=0,
+            columnspacing=1,
+            handlelength=1,
+            handletextpad=0.3,
+        )
+
+
+def _say_empty(plot: Any, text: str) -> None:
+    plot.yaxis.set_major_locator(NullLocator())
+    plot.text(
+        0.5,
+        0.5,
+        text,
+        color=FAINT_INK,
+        ha="center",
+        va="center",
+        transform=plot.transAxes,
+    )
+
+
+def _draw_bars(axes: Any, bars: Any, palette: Palette) -> int:
+    """Stacks the groups, and returns the longest bar."""
+    groups = len(palette.groups)
+    counts = np.bincount(
+        ((bars + 1) * groups + palette.group_of_pulse), minlength=(_BARS + 1) * groups
+    ).reshape(-1, groups)[1:]
+    ends = counts[:, ::-1].cumsum(axis=1)[:, ::-1]
+    for group, own, end in zip(palette.groups, counts.T, ends.T, strict=True):
+        if own.any():
+            bars = StepPatch(
+                end, np.arange(_BARS + 1), baseline=end - own, orientation="horizontal"
+            )
+            bars.set(facecolor=group.colour, linewidth=0)
+            axes.add_artist(bars)
+    return int(ends.max())
