@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Holds the GRC definitions to the blocks' own tables of settings."""
 
+import inspect
 from pathlib import Path
 
 import pytest
 import yaml
 from gnuradio import gpudsp
+from gnuradio.gpudsp.plots.display import pdw_display
 
 BLOCKS = [
     name
@@ -36,7 +38,7 @@ def as_text(default):
 def test_every_block_is_defined():
     files = Path(__file__).parent.glob("*.yml")
     assert {path.name for path in files} == {
-        f"gpudsp_{name}.block.yml" for name in BLOCKS
+        f"gpudsp_{name}.block.yml" for name in [*BLOCKS, "pdw_display"]
     }
 
 
@@ -58,7 +60,18 @@ def test_parameters_and_defaults_match(name):
     assert block["category"] == "[GPU DSP]"
 
 
-@pytest.mark.parametrize("name", BLOCKS)
+def test_the_displays_parameters_and_defaults_match():
+    block = definition("pdw_display")
+    *rows, _gui_hint = block["parameters"]
+    expected = inspect.signature(pdw_display).parameters.values()
+    assert [(row["id"], float(row["default"])) for row in rows] == [
+        (own.name, own.default) for own in expected
+    ]
+    for row in rows:
+        assert f"{row['id']}=${{{row['id']}}}" in block["templates"]["make"]
+
+
+@pytest.mark.parametrize("name", [*BLOCKS, "pdw_display"])
 def test_port_sizes_match(name):
     block = definition(name)
     records = {"pdws": gpudsp.pdw_dtype, "records": gpudsp.pulse_record_dtype}
