@@ -59,7 +59,7 @@ def assert_the_scene(found):
     in_bins = (found["frequency_hz"] - expected["frequency_hz"]) * found["width_s"]
     assert np.abs(in_bins).max() < 0.05
     assert abs(found["toa_utc"][0] - np.datetime64("now")) < np.timedelta64(2, "m")
-    apart = np.diff(found["toa_utc"]).astype(int)
+    apart = np.diff(signals.on_whole_samples(found)["toa_utc"]).astype(int)
     np.testing.assert_array_equal(apart, 1000 * np.diff(found["start_sample"]))
 
 

@@ -175,7 +175,7 @@ def test_a_full_disk_is_an_error_and_spoils_nothing(name, tmp_path):
     assert sorted(said) == sorted(own for own in os.listdir() if own.endswith(".partial"))
     if "sigmf" not in name:
         starts = gpudsp.read_pdws(f"{name}.partial")["start_sample"]
-        np.testing.assert_array_equal(starts, 8 * np.arange(max(len(starts), 100_000)))
+        np.testing.assert_array_equal(starts, 8 * np.arange(max(len(starts), 90_000)))
 
 
 @pytest.mark.parametrize("datatype", DATATYPES)

@@ -45,7 +45,7 @@ def _samples_needed(ends: Any, threshold: float | None) -> Any:
     """As docs/detection.md has it."""
     if threshold is None:
         return (ends // _FRAME + 3) * _FRAME
-    return np.maximum(ends + 9, 2 * _FRAME)
+    return np.maximum(ends + 257, 2 * _FRAME)
 
 
 def _delays(device: str, rate: float, threshold: float | None) -> tuple[Any, float]:

@@ -74,7 +74,7 @@ private:
     {
         d_pairing.reset();
         const auto [rate, center] = current();
-        d_analyser.emplace(runtime().queue(), rate, center, d_settings);
+        d_analyser.emplace(runtime().queue(), rate, center, d_settings, d_settings);
         d_stalled_since.reset();
     }
 

@@ -106,15 +106,16 @@ def test_records_locate_their_packed_samples(tmp_path, any_device):
     gpudsp.run(top_block)
 
     found = records.data()
+    runs = [(at, width, min(width, 256)) for at, width in signals.runs(signal)]
     guarded = [
-        signal[max(at - 8, 0) : at + width + 8] for at, width in signals.runs(signal)
+        signal[max(at - guard, 0) : at + width + guard] for at, width, guard in runs
     ]
     np.testing.assert_array_equal(packed.data(), np.concatenate(guarded))
     assert found["length"].tolist() == [len(samples) for samples in guarded]
     np.testing.assert_array_equal(
         found["offset"], found["length"].cumsum() - found["length"]
     )
-    assert found["lead"].tolist() == [0] + [8] * (len(found) - 1)
+    assert found["lead"].tolist() == [min(at, guard) for at, _, guard in runs]
 
 
 def test_the_detector_works_without_its_second_output(tmp_path, any_device):
@@ -158,7 +159,7 @@ def test_dropping_records_leaves_the_others_right(tmp_path, any_device):
     expected = pdws(signal, RATE, **FIXED)
     expected = expected[expected["width_samples"] % 3 == 0]
     expected["pri_s"][0] = np.nan
-    expected["pri_s"][1:] = np.diff(expected["start_sample"]) / RATE
+    expected["pri_s"][1:] = np.diff(expected["toa_s"])
     assert_same_pdws(found, expected)
 
 
@@ -265,7 +266,9 @@ def assert_unbroken_train(folder, period=100_000):
     np.testing.assert_array_equal(
         found["start_sample"], 1000 + period * np.arange(len(found))
     )
-    np.testing.assert_array_equal(found["toa_s"], found["start_sample"] / RATE)
+    np.testing.assert_allclose(
+        found["toa_s"] * RATE - found["start_sample"], -0.5, atol=0.1
+    )
     np.testing.assert_array_equal(found["pri_s"][1:], period / RATE)
     np.testing.assert_allclose(
         found["frequency_hz"][:-1], found["frequency_hz"][0], atol=1

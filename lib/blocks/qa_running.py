@@ -69,7 +69,7 @@ def test_the_threshold(first, second, by_message, tmp_path, any_device):
         else:
             detector.set_threshold(second)
         send(PAIR)
-    words = sink.data()
+    words = signals.on_whole_samples(sink.data())
     assert signals.spans(words) == [(1000, 100), (2000, 100), (42_000, 100)]
     assert (words["pri_s"][2], words["flags"].any()) == (0.04, False)
 

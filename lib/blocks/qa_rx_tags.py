@@ -8,7 +8,7 @@ import pytest
 from gnuradio import blocks, filter, gpudsp
 
 from qa_support.flowgraphs import Capture, connected, pulse_chain, tagged_source
-from qa_support.signals import FIXED, scene, spans, tone
+from qa_support.signals import FIXED, on_whole_samples, scene, spans, tone
 
 SECOND = 10**9
 
@@ -27,7 +27,7 @@ def follow(folder, signal, tags, device, *between, call=None, **settings):
     if between:
         top_block.connect(*chain)
     gpudsp.run(top_block)
-    return sink.data(), detector.statistics()
+    return on_whole_samples(sink.data()), detector.statistics()
 
 
 def pulses_at(length, *starts):

@@ -35,7 +35,14 @@ public:
     int gpu() const override { return d_index; }
     int64_t fft_points() const override { return cuda_fft::most_points; }
     int64_t fft_room(int64_t points) const override { return cuda_fft::room_for(points); }
-    std::unique_ptr<stream> make_stream() override { return make_cuda_stream(*this); }
+    std::unique_ptr<stream> make_stream() override
+    {
+        return make_cuda_stream(*this, false);
+    }
+    std::unique_ptr<stream> make_urgent_stream() override
+    {
+        return make_cuda_stream(*this, true);
+    }
 
     void* allocate(memory_kind kind, std::size_t bytes) override
     {

@@ -18,10 +18,10 @@ class recycled
 public:
     using maker = cudaError_t (*)(Handle*, unsigned);
 
-    recycled(int gpu, maker make, unsigned flags) : d_gpu(gpu)
+    recycled(int gpu, maker make, unsigned flags) : d_kind(gpu, make)
     {
         const std::lock_guard lock(store().mutex);
-        if (auto& idle = store().idle[gpu]; !idle.empty()) {
+        if (auto& idle = store().idle[d_kind]; !idle.empty()) {
             d_handle = idle.back();
             idle.pop_back();
             return;
@@ -35,7 +35,7 @@ public:
     ~recycled()
     {
         const std::lock_guard lock(store().mutex);
-        store().idle[d_gpu].push_back(d_handle);
+        store().idle[d_kind].push_back(d_handle);
     }
 
     Handle get() const { return d_handle; }
@@ -43,7 +43,7 @@ public:
 private:
     struct shelves {
         std::mutex mutex;
-        std::map<int, std::vector<Handle>> idle;
+        std::map<std::pair<int, maker>, std::vector<Handle>> idle;
     };
 
     static shelves& store()
@@ -52,7 +52,7 @@ private:
         return *all;
     }
 
-    int d_gpu;
+    std::pair<int, maker> d_kind;
     Handle d_handle = nullptr;
 };
 
@@ -87,12 +87,19 @@ private:
     recycled<cudaEvent_t> d_handle;
 };
 
+cudaError_t create_urgent(cudaStream_t* handle, unsigned flags)
+{
+    return cudaStreamCreateWithPriority(handle, flags, -1); // 0 is the least
+}
+
 class cuda_stream final : public stream
 {
 public:
-    explicit cuda_stream(device& owner)
+    cuda_stream(device& owner, bool urgent)
         : stream(owner),
-          d_handle(owner.gpu(), cudaStreamCreateWithFlags, cudaStreamNonBlocking)
+          d_handle(owner.gpu(),
+                   urgent ? create_urgent : cudaStreamCreateWithFlags,
+                   cudaStreamNonBlocking)
     {
     }
 
@@ -180,9 +187,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<stream> make_cuda_stream(device& owner)
+std::unique_ptr<stream> make_cuda_stream(device& owner, bool urgent)
 {
-    return std::make_unique<cuda_stream>(owner);
+    return std::make_unique<cuda_stream>(owner, urgent);
 }
 
 void* native_stream(stream& queue)

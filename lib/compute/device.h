@@ -146,6 +146,9 @@ public:
 
     virtual std::unique_ptr<stream> make_stream() = 0;
 
+    /// One whose kernels go ahead of other streams' that are waiting for room.
+    virtual std::unique_ptr<stream> make_urgent_stream() { return make_stream(); }
+
     /// Returns null where memory has run out. Use pooled_memory() instead.
     virtual void* allocate(memory_kind kind, std::size_t bytes) = 0;
     virtual void release(memory_kind kind, void* memory) noexcept = 0;

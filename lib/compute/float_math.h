@@ -38,6 +38,23 @@ GPUDSP_STEP float magnitude_of(cfloat x)
     return fabsf(sqrtf(power_of({ x.re * scale, x.im * scale })) * back);
 }
 
+/// The phase of a finite x in cycles, from -0.5 to 0.5, within 1e-6.
+GPUDSP_STEP float cycles_of(cfloat x)
+{
+    const float larger = greater(greater(fabsf(x.re), fabsf(x.im)), FLT_MIN);
+    const float smaller = lesser(fabsf(x.re), fabsf(x.im));
+    // Measured from the nearer of an axis and the diagonal, the tangent is under 0.42.
+    const bool diagonal = smaller > 0.41421356F * larger;
+    const float z = choose(diagonal, smaller - larger, smaller) /
+                    choose(diagonal, smaller + larger, larger);
+    const float z2 = z * z;
+    const float arc =
+        z * (1 - z2 * (1.0F / 3 - z2 * (1.0F / 5 - z2 * (1.0F / 7 - z2 * (1.0F / 9)))));
+    const float octant = arc * float(0.5 / M_PI) + choose(diagonal, 0.125F, 0);
+    const float quadrant = choose(fabsf(x.im) > fabsf(x.re), 0.25F - octant, octant);
+    return copysignf(choose(x.re < 0, 0.5F - quadrant, quadrant), x.im);
+}
+
 /// For x of FLT_MIN or more. It is finite only if x is.
 GPUDSP_STEP float log2_of(float x)
 {

@@ -36,6 +36,14 @@ struct alignas(8) cfloat {
 };
 
 GPUDSP_HD cfloat operator-(cfloat a, cfloat b) { return { a.re - b.re, a.im - b.im }; }
+GPUDSP_HD cfloat operator+(cfloat a, cfloat b) { return { a.re + b.re, a.im + b.im }; }
+
+GPUDSP_HD cfloat operator*(cfloat a, cfloat b)
+{
+    return { a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re };
+}
+
+GPUDSP_HD cfloat conjugate(cfloat x) { return { x.re, -x.im }; }
 GPUDSP_HD float power_of(cfloat x) { return x.re * x.re + x.im * x.im; }
 
 /// Whether a power, which is never negative, is neither NaN nor infinite.
@@ -73,6 +81,16 @@ GPUDSP_HD int lowest_bit(uint64_t bits)
     return __ffsll(static_cast<long long>(bits)) - 1;
 #else
     return __builtin_ctzll(bits);
+#endif
+}
+
+/// Likewise, of the highest.
+GPUDSP_HD int highest_bit(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return 31 - __clz(static_cast<int>(bits));
+#else
+    return 31 - __builtin_clz(bits);
 #endif
 }
 

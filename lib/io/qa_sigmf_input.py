@@ -112,6 +112,7 @@ def test_captures_give_times_and_frequencies(first, tmp_path, any_device):
     np.testing.assert_allclose(
         words["frequency_hz"] - 1e5, [1e9, 2e9, 2e9, 2e9], atol=200
     )
+    words = signals.on_whole_samples(words)
     since = words["toa_utc"] - np.datetime64("2026-03-01T12:00:00.000000007")
     assert since.astype(int).tolist() == [
         100_000,
@@ -135,6 +136,7 @@ def test_settings_win_over_the_file(tmp_path, device):
         device=device,
     )
     np.testing.assert_allclose(words["frequency_hz"], 5.2e6, atol=400)
+    words = signals.on_whole_samples(words)
     assert str(words["toa_utc"][0]) == "2020-01-01T00:00:00.000050000"
     assert str(words["toa_utc"][2]) == "2020-01-01T00:00:05.000050000"
     assert (seen.gaps, seen.retunes) == (2, 1)

@@ -71,6 +71,21 @@ struct cuda_reader {
         }
     }
 
+    template <int Count>
+    __device__ void
+    gather(int64_t origin, const int (&places)[Count], cfloat (&out)[Count]) const
+    {
+        const auto* kept =
+            reinterpret_cast<const sample*>(view.kept) + (origin - view.begin);
+        const auto* fresh =
+            reinterpret_cast<const sample*>(view.fresh) + (origin - view.split);
+        const auto split = static_cast<int>(
+            greater<int64_t>(lesser<int64_t>(view.split - origin, INT32_MAX), INT32_MIN));
+        GPUDSP_UNROLL
+        for (int k = 0; k < Count; ++k)
+            out[k] = load((places[k] < split ? kept : fresh) + places[k]);
+    }
+
     /// For samples that the view holds.
     __device__ void read_together(int64_t first, int64_t count, cfloat* out) const
     {

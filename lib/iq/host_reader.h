@@ -39,16 +39,38 @@ struct host_reader {
         with_codec(view.format, [&](auto codec) {
             typename decltype(codec)::part parts[2 * Count];
             std::memcpy(parts, view.address(first, sizeof parts / Count), sizeof parts);
-            float floats[2 * Count];
-#pragma GCC unroll 1 // or it is unrolled before it can be vectorised
-            for (int k = 0; k < 2 * Count; ++k)
-                floats[k] = codec.to_float(parts[k]);
-            std::memcpy(out, floats, sizeof floats);
+            convert(codec, parts, out);
+        });
+    }
+
+    /// The samples at `places` from `origin`, which the view holds.
+    template <int Count>
+    void gather(int64_t origin, const int (&places)[Count], cfloat (&out)[Count]) const
+    {
+        with_codec(view.format, [&](auto codec) {
+            typename decltype(codec)::part parts[2 * Count];
+            constexpr int64_t bytes = sizeof parts / Count;
+            for (int k = 0; k < Count; ++k)
+                std::memcpy(&parts[2 * k], view.address(origin + places[k], bytes),
+                            bytes);
+            convert(codec, parts, out);
         });
     }
 
     /// All lanes share the work.
     void read_together(int64_t first, int64_t count, cfloat* out) const;
+
+private:
+    template <class Codec, int Count>
+    static void
+    convert(Codec codec, const typename Codec::part* parts, cfloat (&out)[Count])
+    {
+        float floats[2 * Count];
+#pragma GCC unroll 1 // or it is unrolled before it can be vectorised
+        for (int k = 0; k < 2 * Count; ++k)
+            floats[k] = codec.to_float(parts[k]);
+        std::memcpy(out, floats, sizeof floats);
+    }
 };
 
 } // namespace gr::gpudsp

@@ -50,10 +50,12 @@ void check_spectrum(const spectrum_options& spectrum)
 analyser::analyser(stream& queue,
                    double sample_rate,
                    double center,
+                   const measurement_options& measurement,
                    const spectrum_options& spectrum)
     : d_stream(queue),
       d_sample_rate(sample_rate),
       d_center(center),
+      d_measurement(measurement),
       d_window(weights_of(spectrum.window)),
       d_spectrum_order(ceil_log2(spectrum.spectrum_size))
 {
@@ -63,24 +65,30 @@ analyser::analyser(stream& queue,
     d_frames.reserve(std::min(queue.owner().fft_points(), longest_pulse));
 }
 
-template <class Transform>
-group_census analyser::for_each_batch(const pulse_record* records,
-                                      int64_t count,
-                                      const sample_view& samples,
-                                      int least_order,
-                                      Transform&& transform)
+group_job analyser::group(const pulse_record* records,
+                          int64_t count,
+                          const sample_view& samples,
+                          int least_order,
+                          const pdw* words)
 {
-    group_job job{ records,
-                   count,
-                   samples.begin,
-                   samples.end,
-                   least_order,
-                   d_census.on_device(),
-                   d_ranks.reserve(count),
-                   d_sorted.reserve(count) };
+    d_stream.zero(d_census.on_device(), sizeof(group_census));
+    return { records,
+             count,
+             samples.begin,
+             samples.end,
+             least_order,
+             words,
+             d_census.on_device(),
+             d_ranks.reserve(count),
+             d_sorted.reserve(count) };
+}
+
+template <class Transform>
+group_census
+analyser::for_each_batch(group_job job, const sample_view& samples, Transform&& transform)
+{
     group_census census{};
     with_loops<analyser_loops>(d_stream, [&](auto loops) {
-        d_stream.zero(job.census, sizeof(group_census));
         loops.count_groups(d_stream, job);
         d_census.request();
         census = d_census.get();
@@ -88,19 +96,20 @@ group_census analyser::for_each_batch(const pulse_record* records,
             throw parameter_error(
                 "a pulse record does not match the packed samples; connect both outputs "
                 "of one pulse_detector, and let blocks between them only drop records");
-        job.count = total_of(census);
-        loops.sort_groups(d_stream, job);
+        job.count = census.arrived;
+        if (total_of(census) > 0)
+            loops.sort_groups(d_stream, job);
 
         const int* members = job.sorted;
-        for (int order = least_order; order < order_count; ++order) {
+        for (int order = job.least_order; order < order_count; ++order) {
             const int64_t most =
                 std::max<int64_t>(d_stream.owner().fft_points() >> order, 1);
             for (int64_t left = census.counts[order]; left > 0;) {
                 const int64_t size = std::min(left, most);
                 cfloat* frames =
                     d_frames.reserve(d_stream.owner().fft_room(size << order));
-                transform(loops,
-                          pulse_batch{ records, members, size, order, frames, samples });
+                transform(loops, pulse_batch{ job.records, members, size, order, frames,
+                                              samples });
                 members += size;
                 left -= size;
             }
@@ -117,17 +126,33 @@ analyser::outcome analyser::measure(const pulse_record* records,
 {
     if (count == 0)
         return { 0, samples.begin };
+    const group_job all = group(records, count, samples, least_measuring_order, words);
+    measure_job job{ { records, nullptr, 0, 0, nullptr, samples },
+                     d_sample_rate,
+                     d_center,
+                     static_cast<float>(d_measurement.reference_level.value_or(NAN)),
+                     d_previous,
+                     words };
+    with_loops<analyser_loops>(
+        d_stream, [&](auto loops) { loops.begin_words(d_stream, job, all); });
     const group_census census =
-        for_each_batch(records, count, samples, least_measuring_order,
-                       [&](auto loops, pulse_batch batch) {
-                           loops.measure(d_stream, { batch, d_sample_rate, d_center,
-                                                     d_previous, words });
-                       });
-    const int64_t measured = total_of(census);
+        for_each_batch(all, samples, [&](auto loops, pulse_batch batch) {
+            job.batch = batch;
+            loops.measure(d_stream, job);
+        });
+    const int64_t measured = census.arrived;
     if (measured > 0)
         d_previous = census.last;
+    if (measured > 0 && d_measurement.intrapulse)
+        for_each_batch(
+            group(records, measured, samples, least_measuring_order), samples,
+            [&](auto loops, pulse_batch batch) {
+                loops.look_inside(
+                    d_stream,
+                    { batch, d_phases.reserve(batch.count << batch.order), words });
+            });
     if (measured > 0 && spectra != nullptr)
-        for_each_batch(records, measured, samples, d_spectrum_order,
+        for_each_batch(group(records, measured, samples, d_spectrum_order), samples,
                        [&](auto loops, pulse_batch batch) {
                            loops.make_spectra(
                                d_stream, { batch, d_window, d_spectrum_order, spectra });

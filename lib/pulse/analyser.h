@@ -20,6 +20,7 @@ public:
     analyser(stream& queue,
              double sample_rate,
              double center,
+             const measurement_options& measurement = {},
              const spectrum_options& spectrum = {});
 
     /// For the records that do not give their own.
@@ -37,24 +38,29 @@ public:
                     float* spectra);
 
 private:
+    group_job group(const pulse_record* records,
+                    int64_t count,
+                    const sample_view& samples,
+                    int least_order,
+                    const pdw* words = nullptr);
+
     /// Calls `transform` with each batch of pulses that share an FFT size.
     template <class Transform>
-    group_census for_each_batch(const pulse_record* records,
-                                int64_t count,
-                                const sample_view& samples,
-                                int least_order,
-                                Transform&& transform);
+    group_census
+    for_each_batch(group_job job, const sample_view& samples, Transform&& transform);
 
     stream& d_stream;
     double d_sample_rate;
     double d_center;
+    measurement_options d_measurement;
     cosine_window d_window;
     int d_spectrum_order;
-    previous_pulse d_previous{ -1, 0, 0 };
+    previous_pulse d_previous{ -1, 0, 0, 0, NAN };
 
     buffer<int> d_ranks{ d_stream };
     buffer<int> d_sorted{ d_stream };
     buffer<cfloat> d_frames{ d_stream };
+    buffer<double> d_phases{ d_stream };
     readback<group_census> d_census{ d_stream };
 };
 

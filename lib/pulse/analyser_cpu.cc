@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "iq/on_cpu.h"
 #include "pulse/analyser_simd.h"
-#include "pulse/group_steps.h"
+#include "pulse/intrapulse_steps.h"
 #include "pulse/measure_steps.h"
 #include "pulse/spectrum_steps.h"
 
@@ -13,6 +13,7 @@ namespace {
 /// The loops over one pulse. Short stretches keep single-precision sums accurate.
 struct host_meter {
     static constexpr int stretch = 1024;
+    static constexpr bool is_light = true;
 
     host_reader reader;
 
@@ -26,19 +27,26 @@ struct host_meter {
 
     level_sums fill_frame(const pulse_span& pulse, cfloat* frame, int size) const
     {
-        double magnitude = 0;
-        double power = 0;
-        level_sums sums{};
-        for (int first = 0; first < pulse.width; first += stretch) {
-            const level_sums part = read_clean(pulse, first, frame + first);
-            magnitude += part.magnitude;
-            power += part.power;
-            sums = { static_cast<float>(magnitude), static_cast<float>(power),
-                     std::max(sums.largest_part, part.largest_part),
-                     sums.count + part.count };
-        }
+        const level_sums sums = sum_levels(
+            pulse, [&](int first) { return read_clean(pulse, first, frame + first); });
         std::fill(frame + pulse.width, frame + size, cfloat{});
         return sums;
+    }
+
+    tone_sums sum_for_tone(const pulse_span& pulse) const
+    {
+        constexpr int vector = 16; // the last sample of the stretch before ends the first
+        alignas(64) cfloat samples[vector + stretch];
+        samples[vector - 1] = {};
+        cfloat turning{};
+        const level_sums levels = sum_levels(pulse, [&](int first) {
+            const level_sums part = read_clean(pulse, first, samples + vector);
+            const int count = std::min(stretch, pulse.width - first);
+            turning = turning + simd::sum_turning(samples + vector, count);
+            samples[vector - 1] = samples[vector + count - 1];
+            return part;
+        });
+        return { levels, turning };
     }
 
     static spectrum_peak find_peak(const cfloat* spectrum, int size)
@@ -72,6 +80,23 @@ struct host_meter {
     }
 
 private:
+    template <class Stretch>
+    static level_sums sum_levels(const pulse_span& pulse, Stretch sums_from)
+    {
+        double magnitude = 0;
+        double power = 0;
+        level_sums sums{};
+        for (int first = 0; first < pulse.width; first += stretch) {
+            const level_sums part = sums_from(first);
+            magnitude += part.magnitude;
+            power += part.power;
+            sums = { static_cast<float>(magnitude), static_cast<float>(power),
+                     std::max(sums.largest_part, part.largest_part),
+                     sums.count + part.count };
+        }
+        return sums;
+    }
+
     level_sums read_clean(const pulse_span& pulse, int first, cfloat* out) const
     {
         const int count = std::min(stretch, pulse.width - first);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "iq/on_cuda.cuh"
-#include "pulse/group_steps.h"
+#include "pulse/intrapulse_steps.h"
 #include "pulse/measure_steps.h"
 #include "pulse/spectrum_steps.h"
 
@@ -28,8 +28,19 @@ class pulse_reader
 {
 public:
     __device__ pulse_reader(const Reader& reader, const pulse_span& pulse)
-        : d_view(reader.view), d_first(pulse.first), d_width(pulse.width)
+        : d_view(reader.view),
+          d_first(pulse.first),
+          d_width(pulse.width),
+          d_kept_count(static_cast<int>(
+              lesser<int64_t>(greater<int64_t>(d_view.split - d_first, 0), d_width)))
     {
+    }
+
+    __device__ cfloat at(int k) const
+    {
+        return Reader::load((k < d_kept_count ? piece(d_view.kept, d_view.begin)
+                                              : piece(d_view.fresh, d_view.split)) +
+                            k);
     }
 
     /// Calls `visit(k, sample)` for every `stride`th sample from `k` on, in order.
@@ -39,7 +50,7 @@ public:
     {
         // Few pulses begin in the kept piece.
 #pragma unroll 1
-        for (; k < d_width && d_first + k < d_view.split; k += stride)
+        for (; k < d_kept_count; k += stride)
             visit(k, Reader::load(piece(d_view.kept, d_view.begin) + k));
 
         constexpr int in_flight = 8;
@@ -77,6 +88,7 @@ private:
     const sample_view& d_view;
     int64_t d_first;
     int d_width;
+    int d_kept_count;
 };
 
 /// exp(2 pi i phase / 2^32). Integer phase wraps exactly, however long the pulse is.
@@ -93,6 +105,12 @@ __device__ cfloat multiply_add(cfloat a, cfloat b, cfloat c)
              fmaf(a.re, b.im, fmaf(a.im, b.re, c.im)) };
 }
 
+__device__ level_sums add_sums(const level_sums& a, const level_sums& b)
+{
+    return { a.magnitude + b.magnitude, a.power + b.power,
+             fmaxf(a.largest_part, b.largest_part), a.count + b.count };
+}
+
 template <class Step>
 struct backwards {
     Step step;
@@ -104,6 +122,9 @@ struct backwards {
 /// The loops over one pulse, shared by part of a warp, a warp or a block.
 template <class Reader, int Threads>
 struct cuda_meter {
+    /// Whether one for every pulse, needed or not, costs little.
+    static constexpr bool is_light = Threads <= lane_count;
+
     Reader reader;
 
     /// cuFFT works forwards, so each pass begins on the frames that are still in cache.
@@ -149,22 +170,41 @@ struct cuda_meter {
         level_sums sums{};
         const int padded_from =
             samples.for_each(rank(), Threads, [&](int k, cfloat stored) {
-                cfloat sample{};
-                if (samples.is_finite(stored)) {
-                    sample = stored - pulse.dc;
-                    const float power = power_of(sample);
-                    const float part = fmaxf(fabsf(stored.re), fabsf(stored.im));
-                    sums = { sums.magnitude + sqrtf(power), sums.power + power,
-                             fmaxf(sums.largest_part, part), sums.count + 1 };
-                }
-                frame[k] = sample;
+                frame[k] = add_sample(pulse, stored, sums);
             });
         for (int k = padded_from; k < size; k += Threads)
             frame[k] = {};
-        return combined(sums, [](level_sums a, level_sums b) {
-            return level_sums{ a.magnitude + b.magnitude, a.power + b.power,
-                               fmaxf(a.largest_part, b.largest_part), a.count + b.count };
+        return combined(sums, [](level_sums a, level_sums b) { return add_sums(a, b); });
+    }
+
+    __device__ tone_sums sum_for_tone(const pulse_span& pulse) const
+    {
+        const pulse_reader<Reader> samples(reader, pulse);
+        tone_sums sums{};
+        samples.for_each(rank(), Threads, [&](int k, cfloat stored) {
+            const cfloat sample = add_sample(pulse, stored, sums.levels);
+            const cfloat earlier = samples.at(max(k - 1, 0));
+            if (k > 0 && samples.is_finite(earlier))
+                sums.turning =
+                    multiply_add(sample, conjugate(earlier - pulse.dc), sums.turning);
         });
+        return combined(sums, [](tone_sums a, tone_sums b) {
+            return tone_sums{ add_sums(a.levels, b.levels), a.turning + b.turning };
+        });
+    }
+
+    /// Returns the sample as pulse_span::clean() does.
+    static __device__ cfloat add_sample(const pulse_span& pulse,
+                                        cfloat stored,
+                                        level_sums& sums)
+    {
+        if (!pulse_reader<Reader>::is_finite(stored))
+            return {};
+        const cfloat sample = stored - pulse.dc;
+        const float power = power_of(sample);
+        sums = add_sums(
+            sums, { sqrtf(power), power, fmaxf(fabsf(stored.re), fabsf(stored.im)), 1 });
+        return sample;
     }
 
     __device__ spectrum_peak find_peak(const cfloat* spectrum, int size) const
@@ -237,6 +277,12 @@ struct cuda_meter {
 };
 
 } // namespace
+
+template <class Reader>
+constexpr int resident_threads<timing_step<Reader>> = 512;
+
+template <>
+constexpr int resident_threads<intrapulse_step> = 512;
 
 template <>
 struct meters<on_cuda> {

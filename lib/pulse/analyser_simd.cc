@@ -52,6 +52,24 @@ level_sums clean_samples(cfloat* samples, int count, cfloat dc)
              hn::GetLane(hn::MaxOfLanes(d, largest)), static_cast<float>(finite) };
 }
 
+cfloat sum_turning(const cfloat* samples, int count)
+{
+    const floats d;
+    vector sum_re = hn::Zero(d);
+    vector sum_im = hn::Zero(d);
+    for (int k = 0; k < count; k += static_cast<int>(hn::Lanes(d))) {
+        vector re;
+        vector im;
+        vector earlier_re;
+        vector earlier_im;
+        hn::LoadInterleaved2(d, &samples[k].re, re, im);
+        hn::LoadInterleaved2(d, &samples[k - 1].re, earlier_re, earlier_im);
+        sum_re = hn::MulAdd(re, earlier_re, hn::MulAdd(im, earlier_im, sum_re));
+        sum_im = hn::MulAdd(im, earlier_re, hn::NegMulAdd(re, earlier_im, sum_im));
+    }
+    return { total_of(sum_re), total_of(sum_im) };
+}
+
 spectrum_peak find_peak(const cfloat* spectrum, int size)
 {
     const floats d;
@@ -122,12 +140,18 @@ HWY_AFTER_NAMESPACE();
 namespace gr::gpudsp::simd {
 
 HWY_EXPORT(clean_samples);
+HWY_EXPORT(sum_turning);
 HWY_EXPORT(find_peak);
 HWY_EXPORT(continue_dft);
 
 level_sums clean_samples(cfloat* samples, int count, cfloat dc)
 {
     return HWY_DYNAMIC_DISPATCH(clean_samples)(samples, count, dc);
+}
+
+cfloat sum_turning(const cfloat* samples, int count)
+{
+    return HWY_DYNAMIC_DISPATCH(sum_turning)(samples, count);
 }
 
 spectrum_peak find_peak(const cfloat* spectrum, int size)

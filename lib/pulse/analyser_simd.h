@@ -13,6 +13,9 @@ namespace gr::gpudsp::simd {
 /// pulse_span::clean() in place. Also clears the rest of the last vector.
 level_sums clean_samples(cfloat* samples, int count, cfloat dc);
 
+/// tone_sums::turning of what clean_samples() left, and the sample before it.
+cfloat sum_turning(const cfloat* samples, int count);
+
 spectrum_peak find_peak(const cfloat* spectrum, int size);
 
 /// Two DFT values, each right but for its phase.

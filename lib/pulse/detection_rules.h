@@ -19,8 +19,13 @@ constexpr int tile_samples = 4096;  ///< searched for edges by one thread
 constexpr int frame_samples = 8192; ///< share one noise floor
 constexpr int blocks_per_frame = frame_samples / block_samples;
 
-/// Samples handed on before and after each pulse.
-constexpr int guard_samples = 8;
+constexpr int most_guard_samples = 256;
+
+/// Samples handed on before and after a pulse, so that its whole edges can be measured.
+GPUDSP_HD int64_t guard_samples(int64_t width)
+{
+    return lesser<int64_t>(greater<int64_t>(width, 8), most_guard_samples);
+}
 
 /// The weak preset judges means of this many samples.
 constexpr int weak_window = 64;

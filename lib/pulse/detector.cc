@@ -70,9 +70,9 @@ void detector::set_rules(const detection_rules& rules)
     if (rules.unit != judged::samples)
         d_job.summaries = reserve_recent(d_summaries, (frames + 1) * blocks_per_frame);
     reserve_scratch(frames * (frame_samples / tile_samples));
-    if (!d_aside && !rules.follows_floor &&
+    if (!d_marking && !rules.follows_floor &&
         d_largest_batch >= least_batch_for_two_streams)
-        d_aside = d_stream.owner().make_stream();
+        d_marking = d_stream.owner().make_urgent_stream();
 }
 
 void detector::restart()
@@ -109,8 +109,8 @@ detector_progress detector::reachable() const
         return {};
     const int64_t floored = frames + 1 - floor_lead_frames(d_job.rules);
     // Cutting a frame takes the levels of the next one.
-    const int64_t decided =
-        d_job.rules.follows_floor ? (floored - 1) * frame_samples : end - guard_samples;
+    const int64_t decided = d_job.rules.follows_floor ? (floored - 1) * frame_samples
+                                                      : end - most_guard_samples;
     return { frames, floored, floored, decided };
 }
 
@@ -127,8 +127,8 @@ void detector::begin(const void* samples, int64_t count, bool last, uint32_t cut
     d_job.tiles = ceil_div(d_job.to.decided - d_job.origin, tile_samples);
     with_loops<detector_loops>(d_stream, [&](auto loops) {
         loops.search(d_stream,
-                     d_aside && !d_job.rules.follows_floor ? *d_aside : d_stream, d_job,
-                     d_scan_scratch);
+                     d_marking && !d_job.rules.follows_floor ? *d_marking : d_stream,
+                     d_job, d_scan_scratch);
     });
     d_report.request();
 }
@@ -205,7 +205,7 @@ void detector::keep_unfinished()
     if (d_job.carry.runs.start != nowhere)
         first = std::min(first, d_job.carry.runs.start);
     // From a block's start, so that kept samples stay aligned for wide loads.
-    first = (first - guard_samples) / block_samples * block_samples;
+    first = (first - most_guard_samples) / block_samples * block_samples;
     d_history.keep(d_job.samples, first);
 }
 

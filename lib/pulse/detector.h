@@ -83,7 +83,8 @@ private:
     buffer<clock_span> d_spans{ d_stream };
     buffer<clock_span> d_spans_on_host{ d_stream, memory_kind::pinned };
     readback<detector_report> d_report{ d_stream };
-    std::unique_ptr<stream> d_aside; ///< last, so that it settles before the memory goes
+    std::unique_ptr<stream>
+        d_marking; ///< last, so that it settles before the memory goes
 };
 
 } // namespace gr::gpudsp

@@ -147,10 +147,12 @@ struct detector_job {
 
 template <class Backend>
 struct detector_loops {
-    /// Everything up to the report. The floors are worked out on `aside`, which is
-    /// `queue` itself unless the marks do not need them.
-    static void
-    search(stream& queue, stream& aside, const detector_job& job, buffer<char>& scratch);
+    /// Everything up to the report. Where the marks do not need the floors, they and the
+    /// search go on `marking`, and the floors fill its pauses. Otherwise it is `queue`.
+    static void search(stream& queue,
+                       stream& marking,
+                       const detector_job& job,
+                       buffer<char>& scratch);
 
     /// Writes the records and the packed samples that the report counted.
     static void emit(stream& queue, const detector_job& job, const pulse_counts& counts);

@@ -201,29 +201,29 @@ void mark_segments(stream& queue, const detector_job& job, const Reader& reader)
 
 template <class Backend>
 void detector_loops<Backend>::search(stream& queue,
-                                     stream& aside,
+                                     stream& marking,
                                      const detector_job& job,
                                      buffer<char>& scratch)
 {
     const detector_progress& from = job.from;
     const detector_progress& to = job.to;
-    aside.follow(queue);
+    marking.follow(queue);
     Backend::with(job.samples, [&](auto reader) {
         using reader_type = decltype(reader);
         // First, so that on the CPU the scattered probes find their samples in cache.
         if (!job.rules.follows_floor)
-            mark_each_sample<Backend, false>(queue, job, reader);
-        Backend::teams(aside, from.profiled, to.profiled,
+            mark_each_sample<Backend, false>(marking, job, reader);
+        Backend::teams(queue, from.profiled, to.profiled,
                        profile_step<reader_type>{ job, reader });
         if (job.rules.follows_floor && job.rules.unit == judged::samples)
-            Backend::teams(aside, from.profiled, to.profiled,
+            Backend::teams(queue, from.profiled, to.profiled,
                            trough_step<reader_type>{ job, reader });
         using step = dense_train_step<reader_type>;
         if (job.rules.unit == judged::cells)
-            Backend::teams(aside, ceil_div(from.profiled, step::frames_apart),
+            Backend::teams(queue, ceil_div(from.profiled, step::frames_apart),
                            ceil_div(to.profiled, step::frames_apart),
                            step{ job, reader });
-        Backend::teams(aside, from.floored, to.floored, floor_step{ job });
+        Backend::teams(queue, from.floored, to.floored, floor_step{ job });
         if (job.rules.unit == judged::cells)
             mark_segments<Backend, block_cells<reader_type>>(queue, job, reader);
         else if (job.rules.unit == judged::windows)
@@ -233,12 +233,12 @@ void detector_loops<Backend>::search(stream& queue,
     });
 
     const int64_t entries = job.tiles + 1;
-    Backend::threads(queue, 0, entries, walk_step{ job });
-    Backend::scan(queue, job.states, entries, job.carry.runs, join_runs{ job.rules },
+    Backend::threads(marking, 0, entries, walk_step{ job });
+    Backend::scan(marking, job.states, entries, job.carry.runs, join_runs{ job.rules },
                   scratch);
-    Backend::threads(queue, 0, entries, count_step{ job });
-    Backend::scan(queue, job.counts, entries, pulse_counts{}, add_counts{}, scratch);
-    queue.follow(aside);
+    Backend::threads(marking, 0, entries, count_step{ job });
+    Backend::scan(marking, job.counts, entries, pulse_counts{}, add_counts{}, scratch);
+    queue.follow(marking);
     Backend::threads(queue, 0, 1, report_step{ job });
 }
 

@@ -13,29 +13,40 @@ GPUDSP_STEP int order_of(const group_job& job, const pulse_record& record)
     return greater(job.least_order, ceil_log2(record.width));
 }
 
-/// Records can pass through a user's blocks, so nothing in them is taken on trust.
-GPUDSP_STEP bool is_well_formed(const group_job& job, int64_t number)
-{
-    const pulse_record& record = job.records[number];
-    const bool in_order = number == 0 || record.offset + record.length >=
-                                             job.records[number - 1].offset +
-                                                 job.records[number - 1].length;
-    return in_order && record.width > 0 && record.width <= longest_pulse &&
-           record.lead + record.width <= record.length &&
-           record.length <= 2 * longest_pulse && record.offset >= job.samples_begin &&
-           record.offset < INT64_MAX / 2;
-}
-
 GPUDSP_STEP bool has_arrived(const group_job& job, int64_t number)
 {
     return number < job.count &&
            job.records[number].offset + job.records[number].length <= job.samples_end;
 }
 
+/// Records can pass through a user's blocks, so nothing in them is taken on trust.
+GPUDSP_STEP bool is_well_formed(const group_job& job, int64_t number)
+{
+    const pulse_record& record = job.records[number];
+    const pulse_record& before = job.records[greater<int64_t>(number - 1, 0)];
+    const bool in_order =
+        number == 0 || (record.offset + record.lead >= before.offset + before.lead &&
+                        (has_arrived(job, number - 1) || !has_arrived(job, number)));
+    return in_order && record.width > 0 && record.width <= longest_pulse &&
+           record.lead + record.width <= record.length &&
+           record.length <= 2 * longest_pulse && record.offset >= job.samples_begin &&
+           record.offset < INT64_MAX / 2;
+}
+
+GPUDSP_STEP bool is_ready(const group_job& job, int64_t number)
+{
+    return is_well_formed(job, number) && has_arrived(job, number);
+}
+
+GPUDSP_STEP bool needs_fft(const group_job& job, int64_t number)
+{
+    return job.words == nullptr || std::isnan(job.words[number].bandwidth_hz);
+}
+
 struct census_step {
     group_job job;
 
-    /// A record's FFT order, or -1 if it is not to be measured now.
+    /// A record's FFT order, or -1 if it is not to be transformed now.
     GPUDSP_STEP int admit(int64_t number) const
     {
         if (number >= job.count)
@@ -50,11 +61,15 @@ struct census_step {
                 job.census->needed_from = record.offset;
             return -1;
         }
-        if (!has_arrived(job, number + 1))
-            job.census->last = previous_pulse::of(record);
+        if (!has_arrived(job, number + 1)) {
+            job.census->arrived = number + 1;
+            if (job.words != nullptr)
+                job.census->last =
+                    previous_pulse::of(record, job.words[number].toa_offset_samples);
+        }
         if (number + 1 == job.count)
             job.census->needed_from = record.offset + record.length;
-        return order_of(job, record);
+        return needs_fft(job, number) ? order_of(job, record) : -1;
     }
 
     GPUDSP_STEP void operator()(int64_t team) const
@@ -82,6 +97,8 @@ struct sort_step {
 
     GPUDSP_STEP void operator()(int64_t number) const
     {
+        if (!needs_fft(job, number))
+            return;
         int place = job.ranks[number];
         for (int order = order_of(job, job.records[number]); order > job.least_order;)
             place += job.census->counts[--order];

@@ -1,40 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// A pulse's measurements. The loops over samples and bins belong to a Meter, which each
-// back end defines with these members:
+// A pulse's levels and band. The loops over samples and bins belong to a Meter, which
+// each back end defines with these members:
 //
 //     level_sums fill_frame(pulse, frame, size)    also pads the frame with zeros
+//     tone_sums sum_for_tone(pulse)                only if `is_light`
 //     spectrum_peak find_peak(spectrum, size)
 //     band_extent find_extent(spectrum, size, level)
 //     side_levels sides(pulse, phase_step)
 //     bool leads()                                 true for the one thread that writes
 
-#include "pulse/analyser_job.h"
+#include "pulse/pulse_span.h"
 
 namespace gr::gpudsp {
-
-constexpr float pi = 3.14159265358979F;
-
-/// A pulse's own samples.
-struct pulse_span {
-    int64_t first;
-    int width;
-    cfloat dc;
-
-    GPUDSP_HD explicit pulse_span(const pulse_record& record)
-        : first(record.offset + record.lead),
-          width(record.width),
-          dc{ record.dc_i, record.dc_q }
-    {
-    }
-
-    /// A sample as it is measured: without the DC offset, and zero if it is not finite.
-    GPUDSP_HD cfloat clean(cfloat sample) const
-    {
-        return is_finite_power(power_of(sample)) ? sample - dc : cfloat{};
-    }
-};
 
 /// Over the finite samples.
 struct level_sums {
@@ -42,6 +21,11 @@ struct level_sums {
     float power;
     float largest_part; ///< of I and Q as they were stored
     float count;
+};
+
+struct tone_sums {
+    level_sums levels;
+    cfloat turning; ///< of each sample times the conjugate of the one before
 };
 
 struct spectrum_peak {
@@ -81,86 +65,85 @@ struct band {
     float width;
 };
 
-GPUDSP_STEP float to_db(float power) { return 10 * log10f(power); }
-
-GPUDSP_STEP double rate_of(const measure_job& job, const pulse_record& record)
+template <class Reader>
+GPUDSP_STEP void set_levels(const pulse_record& record,
+                            const Reader& reader,
+                            const level_sums& sums,
+                            float reference_level,
+                            pdw& word)
 {
-    return record.sample_rate > 0 ? record.sample_rate : job.sample_rate;
-}
-
-template <class Reader, class Meter>
-GPUDSP_STEP void measure_levels(const measure_job& job,
-                                const Reader& reader,
-                                const Meter& meter,
-                                int64_t slot)
-{
-    const pulse_batch& batch = job.batch;
-    const int number = batch.members[slot];
-    const pulse_record record = batch.records[number];
     const pulse_span pulse(record);
-    const level_sums sums =
-        meter.fill_frame(pulse, batch.frames + (slot << batch.order), 1 << batch.order);
-    if (!meter.leads())
-        return;
-
     const auto borders_nonfinite = [&](int64_t index) {
         return index >= record.offset && index < record.offset + record.length &&
                !is_finite_power(power_of(reader.at(index)));
     };
-    uint32_t flags = record.flags;
     if (sums.largest_part >= 127.0F / 128)
-        flags |= pulse_flag::clipped;
+        word.flags |= pulse_flag::clipped;
     if (sums.count < static_cast<float>(pulse.width) ||
-        borders_nonfinite(pulse.first - 1) ||
-        borders_nonfinite(pulse.first + pulse.width))
-        flags |= pulse_flag::nonfinite;
+        (reader.view.format == sample_format::cf32 &&
+         (borders_nonfinite(pulse.first - 1) ||
+          borders_nonfinite(pulse.first + pulse.width))))
+        word.flags |= pulse_flag::nonfinite;
 
-    const previous_pulse previous =
-        number > 0 ? previous_pulse::of(batch.records[number - 1]) : job.previous;
-    const uint32_t breaks = (record.gaps != previous.gaps ? pulse_flag::gap : 0) |
-                            (record.retunes != previous.retunes ? pulse_flag::retune : 0);
-    const bool has_pri = previous.start_sample >= 0 && breaks == 0;
-    const bool timed = record.sample_rate > 0;
-    const auto seconds = [&](int64_t samples) {
-        return static_cast<double>(samples) / rate_of(job, record);
-    };
     const float power = sums.power / sums.count;
+    const float power_dbfs = to_db(power);
     const bool has_snr = record.noise_power > 0 && power > record.noise_power;
-    pdw word;
-    word.start_sample = record.start_sample;
-    word.toa_s = timed ? record.toa_s : seconds(record.start_sample);
-    word.width_s = seconds(record.width);
-    word.pri_s = has_pri ? seconds(record.start_sample - previous.start_sample) : NAN;
-    word.center_hz = std::isnan(record.center) ? job.center : record.center;
-    word.toa_utc = timed ? record.toa_utc : utc_time{};
-    word.sample_rate_hz = rate_of(job, record);
-    word.toa_offset_samples = 0;
-    word.width_samples = record.width;
     word.amplitude = sums.magnitude / sums.count;
-    word.power_dbfs = to_db(power);
+    word.power_dbfs = power_dbfs;
+    word.power_dbm = power_dbfs + reference_level;
     word.snr_db = has_snr ? to_db(power / record.noise_power - 1) : NAN;
-    word.flags = flags | breaks;
-    job.words[number] = word;
+}
+
+GPUDSP_STEP void set_band(const band& found, pdw& word)
+{
+    const double offset = found.centre - floor(found.centre + 0.5);
+    word.frequency_hz = word.center_hz + offset * word.sample_rate_hz;
+    word.bandwidth_hz = found.width * static_cast<float>(word.sample_rate_hz);
 }
 
 /// Aboutanios and Mulgrew's estimator. One step reaches the Cramer-Rao bound from a
-/// start within an eighth of 1/width, and a second is taken from one further off.
+/// start within an eighth of 1/width, and a second is taken from one further off. It
+/// gives up unless the two DFT values hold `least_energy`.
 template <class Meter>
-GPUDSP_STEP band tone_near(const Meter& meter, const pulse_span& pulse, double frequency)
+GPUDSP_STEP band tone_near(const Meter& meter,
+                           const pulse_span& pulse,
+                           double frequency,
+                           float least_energy = 0)
 {
     const auto width = static_cast<float>(pulse.width);
     const float half_bin = tanf(pi / (2 * width));
     for (int pass = 0; pass < 2; ++pass) {
         const auto step = static_cast<int64_t>(frequency * 0x1p32);
         const side_levels sides = meter.sides(pulse, static_cast<uint32_t>(step));
+        if (power_of({ sides.below, sides.above }) < least_energy * width)
+            return { NAN, NAN };
         const float sum = sides.above + sides.below;
         const float tilt = sum > 0 ? (sides.above - sides.below) / sum : 0;
         frequency = static_cast<double>(step) * 0x1p-32 + atanf(tilt * half_bin) / pi;
         if (fabsf(tilt) < 0.25F)
             break;
+        if (pass > 0 && least_energy > 0)
+            return { NAN, NAN };
     }
     constexpr float sinc_width_at_half_amplitude = 1.2067F;
     return { frequency, sinc_width_at_half_amplitude / width };
+}
+
+/// The band of a clean tone, found without an FFT, or NaN. The phase between neighbours
+/// is only a start. Two DFT values beside a tone hold 81% of its energy, so where they
+/// hold nearly that no other frequency can be stronger.
+template <class Meter>
+GPUDSP_STEP band plain_tone(const Meter& meter,
+                            const pulse_span& pulse,
+                            const tone_sums& sums)
+{
+    const auto width = static_cast<float>(pulse.width);
+    const float energy = sums.levels.power;
+    if (!is_finite_power(energy * width) ||
+        !(hypotf(sums.turning.re, sums.turning.im) > 0.85F * energy * (1 - 1 / width)))
+        return { NAN, NAN };
+    return tone_near(meter, pulse, atan2f(sums.turning.im, sums.turning.re) / (2 * pi),
+                     0.72F * energy);
 }
 
 /// The bins that bound a band, the second not below the first.
@@ -221,22 +204,6 @@ find_band(const Meter& meter, const pulse_span& pulse, const cfloat* spectrum, i
     const float curvature = 2 * sqrtf(peak.power) - below - above;
     const double shift = curvature > 0 ? (above - below) / (2 * curvature) : 0;
     return tone_near(meter, pulse, (peak.bin + shift) * bin_width);
-}
-
-template <class Meter>
-GPUDSP_STEP void measure_band(const measure_job& job, const Meter& meter, int64_t slot)
-{
-    const pulse_batch& batch = job.batch;
-    const int number = batch.members[slot];
-    const band found = find_band(meter, pulse_span(batch.records[number]),
-                                 batch.frames + (slot << batch.order), 1 << batch.order);
-    if (!meter.leads())
-        return;
-    const double offset = found.centre - floor(found.centre + 0.5);
-    const double rate = rate_of(job, batch.records[number]);
-    pdw& word = job.words[number];
-    word.frequency_hz = word.center_hz + offset * rate;
-    word.bandwidth_hz = found.width * static_cast<float>(rate);
 }
 
 } // namespace gr::gpudsp

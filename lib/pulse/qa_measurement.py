@@ -27,8 +27,10 @@ def test_times_and_levels(device):
         signal[at : at + width].astype(complex) for at, width in signals.runs(signal)
     ]
     power = np.array([np.mean(np.abs(pulse) ** 2) for pulse in pulses])
-    np.testing.assert_array_equal(found["toa_s"], found["start_sample"] / RATE)
-    np.testing.assert_array_equal(found["width_s"], found["width_samples"] / RATE)
+    np.testing.assert_allclose(
+        found["toa_s"] * RATE, found["start_sample"] - 0.5, atol=0.1, rtol=0
+    )
+    np.testing.assert_allclose(found["width_s"] * RATE, found["width_samples"], atol=0.2)
     np.testing.assert_allclose(
         found["amplitude"], [np.abs(p).mean() for p in pulses], 1e-5
     )
@@ -41,7 +43,7 @@ def test_pri_runs_from_the_previous_reported_pulse(device):
     pulses = [(100, tone(3)), (1000, tone(50)), (1500, tone(4)), (2000, tone(50))]
     pulses += [(2500, tone(900)), (4000, tone(50))]
     found = pdws(scene(5000, pulses), RATE, max_width=100, device=device, **FIXED)
-    np.testing.assert_array_equal(found["pri_s"], [np.nan, 1000 / RATE, 2000 / RATE])
+    np.testing.assert_allclose(found["pri_s"] * RATE, [np.nan, 1000, 2000], atol=0.1)
 
 
 @pytest.mark.parametrize("side", [-1, 1])

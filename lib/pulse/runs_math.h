@@ -161,8 +161,9 @@ struct pulse_collector {
 
     GPUDSP_STEP void add_piece(int64_t start, int64_t end, bool split)
     {
-        const int64_t first = greater<int64_t>(start - guard_samples, 0);
-        const int64_t length = lesser(end + guard_samples, job.samples.end) - first;
+        const int64_t guard = guard_samples(end - start);
+        const int64_t first = greater<int64_t>(start - guard, 0);
+        const int64_t length = lesser(end + guard, job.samples.end) - first;
         if constexpr (Writes) {
             const int slack = edge_slack(job.rules);
             uint32_t flags = split ? pulse_flag::split : 0;

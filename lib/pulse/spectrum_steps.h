@@ -3,7 +3,7 @@
 
 // Each pulse's spectrum, for display.
 
-#include "pulse/measure_math.h"
+#include "pulse/pulse_span.h"
 
 namespace gr::gpudsp {
 

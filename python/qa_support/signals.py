@@ -88,20 +88,37 @@ def spans(words):
     )
 
 
+def on_whole_samples(words):
+    """With the times of `start_sample`, which tests of the clock know exactly."""
+    words = words.copy()
+    offsets = np.nan_to_num(words["toa_offset_samples"].astype(float))
+    seconds = offsets / words["sample_rate_hz"]
+    words["toa_utc"] -= np.rint(seconds * 1e9).astype("m8[ns]")
+    words["toa_s"] = np.round(words["toa_s"] - seconds, 15)
+    words["pri_s"][1:] = np.round(words["pri_s"][1:] - np.diff(seconds), 15)
+    return words
+
+
 def assert_same_pdws(first, second):
     """To the tolerances that docs/measurement.md states."""
     assert len(first) == len(second) > 0
-    for name in (
-        "start_sample",
-        "width_samples",
-        "toa_s",
-        "width_s",
-        "pri_s",
-        "center_hz",
-        "toa_utc",
-        "flags",
-    ):
+    whole = "start_sample", "width_samples", "modulation", "chips", "emitter", "flags"
+    for name in (*whole, "sample_rate_hz", "center_hz"):
         np.testing.assert_array_equal(first[name], second[name], err_msg=name)
+    rate = first["sample_rate_hz"]
+    for name in ("toa_s", "width_s", "pri_s", "rise_s", "fall_s"):
+        in_samples = first[name] * rate, second[name] * rate
+        np.testing.assert_allclose(
+            *in_samples, rtol=1e-6 * (name != "toa_s"), atol=0.01, err_msg=name
+        )
+    late = (first["toa_utc"] - second["toa_utc"]) / np.timedelta64(1, "s")
+    np.testing.assert_array_equal(np.isnat(first["toa_utc"]), np.isnat(second["toa_utc"]))
+    assert not (abs(late) > 0.01 / rate + 1e-9).any()
+    for name in ("top_dbfs", "power_dbm", "droop_pct", "overshoot_pct"):
+        np.testing.assert_allclose(first[name], second[name], atol=0.01, err_msg=name)
+    np.testing.assert_allclose(
+        first["chirp_rate_hz_s"], second["chirp_rate_hz_s"], rtol=1e-4
+    )
     np.testing.assert_allclose(first["amplitude"], second["amplitude"], rtol=1e-4)
     np.testing.assert_allclose(first["power_dbfs"], second["power_dbfs"], atol=0.01)
     snrs = (np.fmax(words["snr_db"], -20) for words in (first, second))

@@ -36,8 +36,9 @@ def pdws(
     place, after the work that its library has queued.
 
     `settings` are center, threshold, hysteresis, min_width, max_width, min_gap,
-    min_floor, preset, false_alarm_rate, start_time and device, as `pdw_extractor` takes
-    them. `flag_names` spells out the `flags` column.
+    min_floor, preset, false_alarm_rate, start_time, intrapulse, reference_level and
+    device, as `pdw_extractor` takes them. `flag_names` spells out the `flags` column,
+    and `modulation` indexes `MODULATIONS`.
     """
     samples = kinds.as_array(samples)
     gpu = kinds.gpu_of(samples)

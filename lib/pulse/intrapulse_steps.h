@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What the `intrapulse` setting adds to a finished PDW.
+
+#include "pulse/code_math.h"
+#include "pulse/overlap_math.h"
+#include "pulse/stepping_math.h"
+
+namespace gr::gpudsp {
+
+struct modulation_found {
+    modulation_kind kind = modulation_kind::unknown;
+    float sweep_rate = NAN; ///< in cycles a sample, for each sample
+    phase_code code;
+};
+
+GPUDSP_STEP modulation_found classify(const phase_track& track)
+{
+    constexpr float most_noise =
+        1 / (8 * pi * pi * 14); // 11.5 dB; unwrapping fails below
+    if (track.count < 8 || !(track.noise < most_noise))
+        return {};
+    const phase_parabola curve = fit_parabola(track);
+    const double span = track.fall - track.rise;
+    const auto time_bandwidth = static_cast<float>(fabs(curve.sweep_rate) * span * span);
+    const auto follows_curve = [&](float slack) {
+        return track.explains(curve.misfit, track.count - 3, slack);
+    };
+    if (!follows_curve(0.01F)) {
+        if (is_stepped(track))
+            return { modulation_kind::frequency_stepped, NAN, {} };
+        if (const phase_code code = find_code(track); code.fits)
+            return { modulation_kind::phase_coded, NAN, code };
+        // A real transmitter's phase wanders, the more so the further it sweeps.
+        if (!follows_curve(greater(0.04F, 2e-4F * time_bandwidth)))
+            return { modulation_kind::other, NAN, {} };
+    }
+    if (time_bandwidth < 1 || fabs(curve.sweep_rate) < 5 * curve.rate_error)
+        return { modulation_kind::none, NAN, {} };
+    const double cell = track.cell_size;
+    return { modulation_kind::linear_fm,
+             static_cast<float>(curve.sweep_rate / (cell * cell)),
+             {} };
+}
+
+GPUDSP_STEP pulse_body body_of(const pulse_record& record,
+                               const pdw& word,
+                               cfloat* samples)
+{
+    const auto rate = static_cast<float>(word.sample_rate_hz);
+    const float rise =
+        std::isnan(word.toa_offset_samples) ? -0.5F : word.toa_offset_samples;
+    const float fall = rise + static_cast<float>(word.width_s * word.sample_rate_hz);
+    // A straight edge ends 0.625 of its 10-90% time past its middle. Its last two samples
+    // are kept, for the sake of short chips.
+    const auto inwards = [&](float seconds) {
+        return lesser(greater(0.5F, 0.625F * seconds * rate - 2), (fall - rise) / 8);
+    };
+    const int first = lesser(
+        greater(0, static_cast<int>(ceilf(rise + inwards(word.rise_s)))), record.width);
+    const int end =
+        lesser(record.width, static_cast<int>(fall - inwards(word.fall_s)) + 1);
+    return { samples, rise, fall, first, greater(first, end), magnitude_noise(record) };
+}
+
+template <class Reader>
+struct unpack_step {
+    pulse_batch batch;
+    Reader reader;
+
+    GPUDSP_STEP void operator()(int64_t slot) const
+    {
+        const pulse_span pulse(batch.records[batch.members[slot]]);
+        cfloat* frame = batch.frames + (slot << batch.order);
+        reader.read_together(pulse.first, pulse.width, frame);
+        lanes_meet();
+        each_in(0, pulse.width, [&](int k) { frame[k] = pulse.clean(frame[k]); });
+    }
+};
+
+struct intrapulse_step {
+    intrapulse_job job;
+
+    GPUDSP_STEP void operator()(int64_t slot) const
+    {
+        const pulse_batch& batch = job.batch;
+        const pulse_record& record = batch.records[batch.members[slot]];
+        pdw word = job.words[batch.members[slot]];
+        if ((word.flags & pulse_flag::nonfinite) != 0 || !(word.bandwidth_hz > 0))
+            return;
+        const pulse_body body =
+            body_of(record, word, batch.frames + (slot << batch.order));
+        const top_faults faults = find_top_faults(body);
+        const bool beats = record.width >= beat_points &&
+                           has_beats(body.samples, record.width, 2 * body.noise);
+
+        const double rate = word.sample_rate_hz;
+        const int cell_size = cell_size_for(
+            body.end - body.first, word.bandwidth_hz / static_cast<float>(rate),
+            word.amplitude * word.amplitude / (2 * body.noise));
+        lanes_meet();
+        const modulation_found found =
+            body.end == body.first
+                ? modulation_found{}
+                : classify(track_phase(body, (word.frequency_hz - word.center_hz) / rate,
+                                       cell_size, job.phases + (slot << batch.order)));
+
+        // The dips of a filtered code can pass for beats.
+        if (beats && !found.code.is_marked) {
+            word.flags |= pulse_flag::overlap;
+            word.rise_s = word.fall_s = word.top_dbfs = NAN;
+        } else {
+            const bool is_whole =
+                (word.flags & (pulse_flag::truncated | pulse_flag::split)) == 0;
+            const bool is_true = is_whole && (word.flags & pulse_flag::clipped) == 0;
+            word.droop_pct = is_true ? faults.droop : NAN;
+            word.overshoot_pct = is_true ? faults.overshoot : NAN;
+            word.modulation = found.kind;
+            word.chirp_rate_hz_s = static_cast<float>(found.sweep_rate * rate * rate);
+            word.chips =
+                is_whole && found.code.chips <= UINT16_MAX ? found.code.chips : 0;
+        }
+        lanes_meet();
+        once([&] { job.words[batch.members[slot]] = word; });
+    }
+};
+
+template <class Backend>
+void analyser_loops<Backend>::look_inside(stream& queue, const intrapulse_job& job)
+{
+    Backend::with(job.batch.samples, [&](auto reader) {
+        Backend::teams(queue, 0, job.batch.count,
+                       unpack_step<decltype(reader)>{ job.batch, reader });
+    });
+    Backend::teams(queue, 0, job.batch.count, intrapulse_step{ job });
+}
+
+} // namespace gr::gpudsp
