@@ -46,8 +46,8 @@ def test_every_pulse_is_a_dot_of_its_emitters_colour():
                     pixel_at(pixels, plot, word["toa_s"], word[column]), colour
                 )
     frequency = panels.plots[0].yaxis
-    assert frequency.get_label_text() == "Frequency (GHz)"
-    assert frequency.get_major_formatter()(9.41e9, 0) == "9.41"
+    assert frequency.get_label_text() == "Frequency (MHz)"
+    assert frequency.get_major_formatter()(9.41e9, 0) == "9410"
 
 
 def test_a_bar_counts_its_pulses_level_with_their_dots():
@@ -59,6 +59,7 @@ def test_a_bar_counts_its_pulses_level_with_their_dots():
         )
         row = int(panels.plots[0].transData.transform((0, frequency))[1])
         bar = has_colour(pixels[row - 3 : row + 4, left:], colour)
+        assert panels.histograms[0].texts[0].get_text() == "900"
         assert bar.sum(axis=1).max() == pytest.approx(right - left, abs=3)
 
 

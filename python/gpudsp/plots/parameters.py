@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
-from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import NullLocator
 
 from ..pdw_files.columns import Pdws
 from .dots import draw_dots
 from .palette import Palette
-from .scales import Scale, is_drawable
+from .scales import Scale, is_drawable, with_unit
 from .style import FAINT_INK, LEFT, PLOT_RIGHT, RIGHT, SIDE_LEFT, pin_y_label
 
 _BARS = 48
@@ -66,15 +66,8 @@ class ParameterPanels:
             plot.grid(True)
             plot.tick_params(labelbottom=False, bottom=False)
             pin_y_label(plot)
-            histogram.set_ylim(0, _BARS)
-            histogram.yaxis.set_major_locator(NullLocator())
-            histogram.xaxis.set_major_locator(
-                MaxNLocator(3, steps=(1, 2, 5, 10), integer=True, prune="lower")
-            )
-            histogram.xaxis.set_major_formatter(EngFormatter(sep=""))
-            histogram.tick_params(labelbottom=False, bottom=False)
-        for axes in (self.plots[-1], self.histograms[-1]):
-            axes.tick_params(labelbottom=True, bottom=True)
+            histogram.set(ylim=(0, _BARS), xticks=[], yticks=[])
+        self.plots[-1].tick_params(labelbottom=True, bottom=True)
         self.histograms[-1].set_xlabel("Pulses")
 
     def show(
@@ -83,11 +76,15 @@ class ParameterPanels:
         """`time_label` is the name and the unit of `times`."""
         palette = Palette(pdws["emitter"])
         size = np.interp(np.log10(len(pdws) + 1), (2, 4.5), (4.5, 2))
-        tallest = 1
         for plot, histogram, quantity in zip(
             self.plots, self.histograms, _quantities(pdws), strict=True
         ):
-            for artist in (*plot.lines, *plot.texts, *histogram.patches):
+            for artist in (
+                *plot.lines,
+                *plot.texts,
+                *histogram.patches,
+                *histogram.texts,
+            ):
                 artist.remove()
             values = quantity.values
             scale = Scale.around(values, quantity.least_span, quantity.may_be_log)
@@ -101,11 +98,7 @@ class ParameterPanels:
             draw_dots(
                 plot, (times, span), (values, scale), palette, size=size, spacing=spacing
             )
-            tallest = max(
-                tallest, _draw_bars(histogram, scale.cells(values, _BARS), palette)
-            )
-        for histogram in self.histograms:
-            histogram.set_xlim(0, 1.05 * tallest)
+            _draw_bars(histogram, scale.cells(values, _BARS), palette)
         self._draw_legend(palette)
 
     def _draw_legend(self, palette: Palette) -> None:
@@ -144,8 +137,8 @@ def _say_empty(plot: Any, text: str) -> None:
     )
 
 
-def _draw_bars(axes: Any, bars: Any, palette: Palette) -> int:
-    """Stacks the groups, and returns the longest bar."""
+def _draw_bars(axes: Any, bars: Any, palette: Palette) -> None:
+    """Stacks the groups, and writes the longest bar's count at its end."""
     groups = len(palette.groups)
     counts = np.bincount(
         ((bars + 1) * groups + palette.group_of_pulse), minlength=(_BARS + 1) * groups
@@ -158,4 +151,8 @@ def _draw_bars(axes: Any, bars: Any, palette: Palette) -> int:
             )
             bars.set(facecolor=group.colour, linewidth=0)
             axes.add_artist(bars)
-    return int(ends.max())
+    longest, place = ends.max(), ends[:, 0].argmax() + 0.5
+    axes.set_xlim(0, 1.55 * max(longest, 1))
+    if longest:
+        count = with_unit(longest, "", 3).replace(" ", "")
+        axes.text(1.04 * longest, place, count, size=8, color=FAINT_INK, va="center")

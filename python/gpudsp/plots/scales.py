@@ -19,7 +19,7 @@ def is_drawable(values: Any) -> Any:
 
 
 def with_unit(value: float, unit: str, digits: int = 4) -> str:
-    power = _power_for(value)
+    power = _power_for(float(f"{value:.{digits}g}"))
     return f"{value / 10**power:.{digits}g} {_PREFIXES[power]}{unit}"
 
 
@@ -75,6 +75,8 @@ class Scale:
         power = _power_for(middle or max(abs(self.low), abs(self.high)) / 2)
         if unit not in ("s", "Hz"):
             power = 0
+        elif self.high - self.low < 1e9:
+            power = min(power, 6)  # 9405 MHz is read more easily than 9.405 GHz
         axis.axes.set(**{f"{axis.axis_name}scale": "log" if self.is_log else "linear"})
         axis.axes.set(**{f"{axis.axis_name}lim": (self.low, self.high)})
         if self.is_log:
