@@ -2,6 +2,7 @@
 """gpudsp separate --plot draws a tone in one part and a click in the other."""
 
 import os
+import sys
 
 import numpy as np
 import pytest
@@ -49,6 +50,27 @@ def test_iq_without_a_rate_or_a_name(device):
     )
     assert_parted(spectrograms_in(pixels_of("a-separation.png")), 0.625)
     assert sorted(os.listdir()) == ["a-separation.png", "a.cf32"]
+
+
+def test_where_qt_can_run_it_opens_a_window():
+    SIGNAL.tofile("a.cf32")
+    code = (
+        "import sys; from PyQt5 import QtCore, QtWidgets;"
+        "from gnuradio.gpudsp.cli import main;"
+        "qt = QtWidgets.QApplication(['test', '-platform', 'offscreen']);"
+        "save = lambda: [own.grab().save('window.png') and own.close() "
+        "for own in qt.topLevelWidgets() if own.isVisible()];"
+        "timer = QtCore.QTimer(timeout=save); timer.start(200);"
+        "sys.exit(main(['separate', 'a.cf32', '--plot']))"
+    )
+    assert commands.run(sys.executable, "-c", code).returncode == 0
+    assert sorted(os.listdir()) == ["a.cf32", "window.png"]
+    assert (pixels_of("window.png").max(axis=-1) < 0.3).mean() > 0.4
+
+
+def test_an_empty_input():
+    SIGNAL[:0].tofile("a.cf32")
+    assert "holds no samples to plot" in separate("a.cf32", "--plot").stderr
 
 
 def test_sound_with_a_residual():

@@ -13,7 +13,7 @@ from gnuradio import blocks, gpudsp
 from gnuradio.gpudsp.plots.display import pdw_display
 from gnuradio.gpudsp.plots.latest_pdws import LatestPdws
 from gnuradio.gpudsp.plots.palette import COLOURS
-from PyQt5.QtWidgets import QApplication
+from PyQt5.QtWidgets import QApplication, QScrollArea
 
 from qa_support.flowgraphs import connected, stock_source, wait_until
 from qa_support.pictures import has_colour, merged, train
@@ -63,6 +63,16 @@ def test_it_shows_the_last_span(application, tmp_path):
     wait_until(lambda: len(place_of(COLOURS[2])))
     assert len(place_of(COLOURS[0])) == 0
     widget.close()
+
+
+def test_a_small_window_grows_to_hold_it(application):
+    display, window = pdw_display(), QScrollArea(widgetResizable=True)
+    window.setWidget(display.qwidget())
+    window.resize(300, 200)
+    window.show()
+    application.processEvents()
+    assert display.qwidget().visibleRegion().boundingRect() == display.qwidget().rect()
+    window.close()
 
 
 @pytest.mark.parametrize("is_shown", [True, False])

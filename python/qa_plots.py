@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Dots, bars and peaks lie where their axes say."""
 
+import re
+
 import numpy as np
 import pytest
 from gnuradio import blocks, gpudsp, gr
-from gnuradio.gpudsp.plots.canvas import legible, new_figure
+from gnuradio.gpudsp.plots.canvas import new_figure, write_line
 from gnuradio.gpudsp.plots.palette import COLOURS, NO_EMITTER, OTHER_EMITTERS, Palette
 from gnuradio.gpudsp.plots.parameters import ParameterPanels
 from gnuradio.gpudsp.plots.peak_hold import PeakHold
@@ -102,6 +104,13 @@ def test_peak_hold_keeps_one_short_pulse(length, device):
     assert -20 < held.levels.max() < -6
 
 
-def test_text_that_the_font_cannot_draw_is_escaped():
-    assert legible("é\n\udcff雷", 40) == "é\\n\\udcff\\u96f7"
-    assert legible("a" * 99 + ".csv", 40) == "a" * 20 + "…" + "a" * 15 + ".csv"
+def test_a_line_of_text_is_drawable_and_fits():
+    figure = new_figure(1)
+    with styled():
+        write_line(figure, 0.1, 0.3, "é\n\udcff雷$^$")
+        write_line(figure, 0.1, 0.6, "W" * 999 + ".csv")
+        FigureCanvasAgg(figure).draw()
+    odd, long = figure.texts
+    assert odd.get_text() == "é\\n\\udcff\\u96f7$^$"
+    assert re.fullmatch(r"W+…W+\.csv", long.get_text())
+    assert 0.9 < long.get_window_extent().x1 / figure.bbox.width < 1

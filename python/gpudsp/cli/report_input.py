@@ -114,7 +114,8 @@ def _detected(given: argparse.Namespace) -> Findings:
     rate, center = source.sample_rate(), source.center()
     if rate is None:
         raise ParameterError(
-            "sample_rate is not in the recording; give it, as in --rate 10e6"
+            "the file holds no PDWs, and as a recording no sample rate; give it, as in "
+            "--rate 10e6"
         )
     job = Extraction(given, [source], source.format(), sample_rate=rate, center=center)
     store, hold = _PdwStore(), PeakHold(_WINDOW, source.length(), given.device)

@@ -14,7 +14,7 @@ from typing import Any
 from gnuradio import blocks, gr
 
 from .. import flowgraph
-from .._native import FileSeparation, ParameterError
+from .._native import FileError, FileSeparation, ParameterError
 from ..plots.peak_hold import PeakHold
 from ..plots.picture_file import PictureFile
 from ..plots.separation import SeparationPicture, can_open_window
@@ -60,6 +60,8 @@ class SeparationPlot:
                 say(f"warning: {warning}")
         with progress_bar(job.length(), shown=sys.stderr.isatty()) as bar:
             samples = job.run(lambda done: bar.update(done - bar.n))
+        if samples == 0:
+            raise FileError(f"'{self._given.file}' holds no samples to plot")
 
         top_block = gr.top_block("gpudsp")
         files = [blocks.wavfile_source(os.fsencode(path)) for path in paths]

@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib import font_manager, image
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
+
+from .style import RIGHT
 
 WIDTH_INCHES = 12
 DPI = 150
+_MOST_LETTERS, _TAIL = 400, 18
 
 
 def new_figure(height_inches: float) -> Any:
@@ -32,13 +35,17 @@ def as_png(figures: Iterable[Any]) -> bytes:
     return file.getvalue()
 
 
-def legible(text: str, most: int) -> str:
-    """One line of up to `most` letters, with escapes for those that the font lacks."""
-    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+def write_line(figure: Any, x: float, y: float, text: str, **font: Any) -> None:
+    """Escapes what the font lacks, and drops the middle of a line that is too long."""
+    line = figure.text(x, y, "", va="center", **font)
+    face = font_manager.get_font(font_manager.findfont(line.get_fontproperties()))
     text = "".join(
-        letter
-        if letter.isprintable() and font.get_char_index(ord(letter))
-        else ascii(letter)[1:-1]
-        for letter in text[: 100 * most]
+        one if one.isprintable() and face.get_char_index(ord(one)) else ascii(one)[1:-1]
+        for one in text
     )
-    return text if len(text) <= most else f"{text[: most - 20]}…{text[-19:]}"
+    line.set_text(text[:_MOST_LETTERS])
+    kept = min(len(text), _MOST_LETTERS)
+    ruler = RendererAgg(1, 1, figure.dpi)
+    while kept > _TAIL and line.get_window_extent(ruler).x1 > RIGHT * figure.bbox.width:
+        kept = kept * 19 // 20
+        line.set_text(f"{text[: max(kept - _TAIL, 0)]}…{text[-_TAIL:]}")

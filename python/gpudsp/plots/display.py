@@ -9,9 +9,10 @@ import time
 from typing import Any
 
 import numpy as np
-from PyQt5 import QtCore  # before Matplotlib's canvas, which takes the Qt that is loaded
+from PyQt5 import QtCore, QtWidgets
 
 # isort: split
+# Matplotlib's canvas takes the Qt that is loaded by now.
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
@@ -20,6 +21,8 @@ from .latest_pdws import LatestPdws
 from .parameters import ParameterPanels
 from .scales import Scale
 from .style import FAINT_INK, RIGHT, styled
+
+_USUAL_SIZE, _BORDERS = QtCore.QSize(1100, 650), QtCore.QSize(44, 44)
 
 
 class pdw_display(LatestPdws):
@@ -42,13 +45,13 @@ class pdw_display(LatestPdws):
         super().__init__("pdw_display", int(history))
         self._update_time = update_time
         with styled():
-            figure = Figure((10, 6))
+            figure = Figure()
             self._canvas = _Canvas(figure)
             self._panels = ParameterPanels(figure, left=0.1)
             self._status = figure.text(
                 RIGHT, 0.003, "", color=FAINT_INK, ha="right", va="bottom"
             )
-        self._canvas.setMinimumSize(860, 520)
+        self._canvas.setMinimumSize(760, 500)
         self._drawn: tuple[Any, ...] = ()
         self._timer = QtCore.QTimer(self._canvas)
         self._timer.timeout.connect(self._refresh)
@@ -92,6 +95,15 @@ class pdw_display(LatestPdws):
 
 
 class _Canvas(FigureCanvasQTAgg):  # type: ignore[misc]
+    def showEvent(self, event: Any) -> None:
+        """GRC's first window is too small, whatever its contents ask for."""
+        super().showEvent(event)
+        window, least = self.window(), self.minimumSize() + _BORDERS
+        if window.size().expandedTo(least) != window.size():
+            QtWidgets.QWidget.resize(
+                window, window.size().expandedTo(_USUAL_SIZE + _BORDERS)
+            )
+
     def draw(self) -> None:
         """Qt calls it too, on a change of size."""
         with styled():

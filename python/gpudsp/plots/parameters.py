@@ -108,12 +108,15 @@ class ParameterPanels:
         labels = [own.label for own in palette.legend]
         if labels[0].isdigit():
             labels[0] = f"emitter {labels[0]}"
+        ems = sum(0.62 * len(label) + 2.3 for label in labels)
+        room = 72 * self._figure.get_figwidth() * (RIGHT - self._left)
         self._figure.legend(
             [
                 Line2D([], [], color=own.colour, marker="o", ls="")
                 for own in palette.legend
             ],
             labels,
+            fontsize=min(9, room / ems),
             loc="center left",
             bbox_to_anchor=(self._left, 0.963),
             ncol=len(palette.legend),

@@ -78,6 +78,7 @@ class PeakHold(gr.sync_block):  # type: ignore[misc]
 
     def spectrogram(self) -> Spectrogram:
         columns = max(1, -(-self._frames // self._frames_per_column))
-        levels = 10 * np.log10(np.clip(self._peaks[:columns], 1e-30, 1e30))
+        peaks = np.nan_to_num(self._peaks[:columns], posinf=0)
+        levels = 10 * np.log10(np.maximum(peaks, 1e-30))
         step = self._hop * self._frames_per_column
         return Spectrogram(levels, -self._hop / 2, step, self._is_complex)

@@ -85,7 +85,7 @@ class Report:
             whole = self.recording.samples / self.recording.rate
             if not (times > whole).any():
                 return Scale(0, whole)
-        return Scale.around(times, least_span=1e-6)
+        return Scale.around(times, least_span=1e-6, margin=0.01)
 
     def _spectrograms(self, recording: Recording, palette: Palette) -> Any:
         rate, centers = recording.rate, self._centers()

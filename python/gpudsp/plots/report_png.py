@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 
-from .canvas import as_png, legible, new_figure
+from .canvas import as_png, new_figure, write_line
 from .palette import COLOURS, Palette
 from .report import Report
 from .style import FAINT_INK, LEFT, RIGHT, RULE, styled
@@ -32,11 +32,9 @@ def _lines(count: int) -> tuple[Any, Any]:
 def _heading(report: Report) -> Any:
     lines = ["    ".join(report.facts()), *report.notes]
     figure, heights = _lines(len(lines) + 2)
-    figure.text(
-        LEFT, heights[1] + 0.02, legible(report.title, 75), size=14, weight="bold"
-    )
+    write_line(figure, LEFT, heights[1] + 0.04, report.title, size=14, weight="bold")
     for height, line in zip(heights[2:], lines, strict=True):
-        figure.text(LEFT, height, legible(line, 175), color=FAINT_INK, va="center")
+        write_line(figure, LEFT, height, line, color=FAINT_INK)
     return figure
 
 
@@ -49,10 +47,10 @@ def _table(report: Report, palette: Palette) -> Any:
     letters = np.array([max(map(len, column)) + 3 for column in zip(*rows, strict=True)])
     ends = LEFT + 0.0062 * letters.cumsum()
     for height, cells in zip(heights, rows, strict=False):
-        font = {"va": "center", "weight": "bold" if cells is rows[0] else "normal"}
+        weight = "bold" if cells is rows[0] else "normal"
         for end, cell in zip(ends, cells[:-1], strict=False):
-            figure.text(end, height, cell, ha="right", **font)
-        figure.text(ends[-2] + 0.02, height, cells[-1], **font)
+            figure.text(end, height, cell, ha="right", va="center", weight=weight)
+        write_line(figure, ends[-2] + 0.02, height, cells[-1], weight=weight)
         under = height - 0.5 / (len(heights) + 1)
         figure.add_artist(
             Line2D([LEFT, RIGHT], [under, under], color=RULE, linewidth=0.6)
@@ -62,5 +60,5 @@ def _table(report: Report, palette: Palette) -> Any:
         figure.add_artist(Line2D([LEFT + 0.01], [height], marker="o", color=colour))
     if left_out:
         more = f"and {left_out:,} more, which an HTML report lists"
-        figure.text(LEFT, heights[-1], more, color=FAINT_INK, va="center")
+        write_line(figure, LEFT, heights[-1], more, color=FAINT_INK)
     return figure

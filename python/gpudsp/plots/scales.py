@@ -34,7 +34,13 @@ class Scale:
     is_log: bool = False
 
     @classmethod
-    def around(cls, values: Any, least_span: float, may_be_log: bool = False) -> Scale:
+    def around(
+        cls,
+        values: Any,
+        least_span: float,
+        may_be_log: bool = False,
+        margin: float = 0.08,
+    ) -> Scale:
         """The ends are round, so that they seldom move in a live picture."""
         values = values[is_drawable(values)]
         if len(values) == 0:
@@ -47,10 +53,11 @@ class Scale:
             )
             return cls(10 ** (ends[0] / 4), 10 ** (ends[1] / 4), is_log=True)
         span = max(high - low, least_span, abs(high) * (0.1 if may_be_log else 1e-9)) or 1
-        middle, step = (low + high) / 2, 2.0 ** math.floor(math.log2(span / 8))
+        middle, step = (low + high) / 2, 2.0 ** math.floor(math.log2(span * margin))
+        reach = (0.5 + margin) * span
         return cls(
-            step * math.floor((middle - 0.58 * span) / step),
-            step * math.ceil((middle + 0.58 * span) / step),
+            step * math.floor((middle - reach) / step),
+            step * math.ceil((middle + reach) / step),
         )
 
     def cells(self, values: Any, count: int) -> Any:

@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .canvas import DPI, WIDTH_INCHES, as_png, legible, new_figure
+from .canvas import WIDTH_INCHES, as_png, new_figure, write_line
 from .peak_hold import Spectrogram
 from .scales import Scale
 from .spectrogram import View, draw_spectrogram, level_range
 from .style import LEFT, styled
 
 _ROW_INCHES = 2.5
+_WINDOW_DPI = 90
 _HIGHEST_AUDIO_RATE = 200_000
 
 
@@ -34,10 +35,11 @@ class SeparationPicture:
         """Returns when the window is closed."""
         from matplotlib import pyplot
 
-        with styled():
+        # Zooming would move the axes but not the spectrograms, which fit their pixels.
+        with styled(), pyplot.rc_context({"toolbar": "None"}):
             self._draw(
                 pyplot.figure(
-                    "gpudsp separate", (WIDTH_INCHES, self._height()), DPI * 2 / 3
+                    "gpudsp separate", (WIDTH_INCHES, self._height()), _WINDOW_DPI
                 )
             )
             pyplot.show()
@@ -68,13 +70,15 @@ class SeparationPicture:
             axes.label_outer()
         bar = figure.add_gridspec(left=0.925, right=0.938, **ends).subplots()
         figure.colorbar(image, bar, label="dBFS, peak hold")
-        top = 1 - 0.32 / self._height()
-        figure.text(LEFT, top, legible(self.title, 75), size=14, weight="bold")
+        top = 1 - 0.26 / self._height()
+        write_line(figure, LEFT, top, self.title, size=14, weight="bold")
 
 
 def can_open_window() -> bool:
     from matplotlib import pyplot
 
-    figure = pyplot.figure()
-    pyplot.close(figure)
-    return figure.canvas.required_interactive_framework is not None
+    try:
+        pyplot.switch_backend("qt5agg")
+    except ImportError:  # which is how it says that there is no display
+        return False
+    return True
