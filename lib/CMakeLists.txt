@@ -27,6 +27,7 @@ add_library(gpudsp-objects OBJECT
     blocks/pulse_detector.cc
     blocks/pulse_fft.cc
     blocks/pulse_sink.cc
+    blocks/pulse_source.cc
     blocks/rx_tags.cc
     blocks/separator.cc
     blocks/stage_pump.cc
@@ -87,6 +88,10 @@ add_library(gpudsp-objects OBJECT
     pulse/pulse_pairing.cc
     pulse/stream_clock.cc
     pulse/stream_detector.cc
+    scene/cast.cc
+    scene/renderer.cc
+    scene/renderer_cpu.cc
+    scene/schedule.cc
     spectral/continuation.cc
     spectral/forward.cc
     spectral/framing.cc
@@ -102,6 +107,7 @@ add_library(gpudsp-objects OBJECT
     whole/array_feed.cc
     whole/file_separation.cc
     whole/pdws.cc
+    whole/scene_files.cc
     whole/spectral_job.cc)
 file(GLOB emitter_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} emitters/*.cc)
 target_sources(gpudsp-objects PRIVATE ${emitter_sources})
@@ -126,6 +132,7 @@ if(GPUDSP_HAS_CUDA)
         iq/converter_cuda.cu
         pulse/analyser_cuda.cu
         pulse/detector_cuda.cu
+        scene/renderer_cuda.cu
         spectral/median_cuda.cu
         spectral/spectral_cuda.cu)
     target_compile_definitions(gpudsp-objects PUBLIC GPUDSP_WITH_CUDA)
@@ -133,7 +140,7 @@ if(GPUDSP_HAS_CUDA)
         "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
     target_link_libraries(gpudsp-objects PUBLIC CUDA::cudart_static CUDA::cufft)
     set_source_files_properties(iq/converter_cuda.cu pulse/detector_cuda.cu
-                                PROPERTIES COMPILE_OPTIONS --fmad=false)
+                                scene/renderer_cuda.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
     set_source_files_properties(pulse/analyser_cuda.cu
                                 PROPERTIES COMPILE_OPTIONS "--prec-sqrt=false;--prec-div=false")
     # Unfused, so that a sample gets the same bits on each path through a kernel.

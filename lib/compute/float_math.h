@@ -55,6 +55,25 @@ GPUDSP_STEP float cycles_of(cfloat x)
     return copysignf(choose(x.re < 0, 0.5F - quadrant, quadrant), x.im);
 }
 
+/// The number of that magnitude and phase, within 1e-6, for under 2^22 cycles.
+GPUDSP_STEP cfloat with_phase(float magnitude, float cycles)
+{
+    // The series need only a quarter of a cycle, whose square then turns twice as far.
+    const auto whole = static_cast<int>(cycles + copysignf(0.5F, cycles));
+    const float x = (cycles - static_cast<float>(whole)) * float(M_PI);
+    const float x2 = x * x;
+    const float sine =
+        x *
+        (1 - x2 * (1.0F / 6 - x2 * (1.0F / 120 -
+                                    x2 * (1.0F / 5040 - x2 * (1.0F / 362880 -
+                                                              x2 * (1.0F / 39916800))))));
+    const float cosine =
+        1 - x2 * (0.5F -
+                  x2 * (1.0F / 24 -
+                        x2 * (1.0F / 720 - x2 * (1.0F / 40320 - x2 * (1.0F / 3628800)))));
+    return { magnitude * (1 - 2 * sine * sine), magnitude * 2 * sine * cosine };
+}
+
 /// For x of FLT_MIN or more. It is finite only if x is.
 GPUDSP_STEP float log2_of(float x)
 {

@@ -32,6 +32,15 @@ std::string rounded(Value value)
     return { text, value_printer()(text, value) };
 }
 
+template <class Value>
+constexpr std::size_t usual_width(Value)
+{
+    return std::is_same_v<Value, utc_time> ? 30
+           : std::is_enum_v<Value>         ? 17
+           : std::is_same_v<Value, double> ? 15
+                                           : 11;
+}
+
 /// The columns that a terminal has room for. Some join once a pulse has a value for them.
 class aligned_columns
 {
@@ -54,10 +63,7 @@ private:
         for_each_pdw_column([&](std::string_view name, auto member) {
             const std::string shown =
                 word != nullptr ? rounded(word->*member) : std::string(name);
-            const std::size_t width =
-                std::max<std::size_t>(name.size(), name == "toa_utc"      ? 30
-                                                   : name == "modulation" ? 17
-                                                                          : 11);
+            const std::size_t width = std::max(name.size(), usual_width(pdw().*member));
             if (name == "flags")
                 row += shown + "\n";
             else if (d_shown.count(name) > 0)

@@ -16,6 +16,14 @@ public:
                      const signal_layout& layout,
                      std::optional<std::int64_t> length);
 
+    /// For raw IQ, whatever its name.
+    recording_writer(const std::string& path,
+                     const signal_layout& layout,
+                     sample_format format)
+        : d_layout(layout), d_raw_format(format), d_draft(path)
+    {
+    }
+
     /// `count` samples of each channel in turn, times `gain`.
     void write(const float* samples, std::int64_t count, float gain);
 

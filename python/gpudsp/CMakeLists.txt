@@ -11,6 +11,7 @@ pybind11_add_module(_native NO_EXTRAS
     bindings/files.cc
     bindings/module.cc
     bindings/pulse_blocks.cc
+    bindings/scenes.cc
     bindings/spectral_blocks.cc
     bindings/types.cc)
 target_link_libraries(_native PRIVATE gnuradio-gpudsp dlpack::dlpack)

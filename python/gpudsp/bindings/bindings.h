@@ -19,6 +19,7 @@ void bind_spectral_blocks(py::module_& module);
 void bind_emitters(py::module_& module);
 void bind_arrays(py::module_& module);
 void bind_files(py::module_& module);
+void bind_scenes(py::module_& module);
 
 /// The Python exception for a kept error, or None.
 py::object to_python(const std::exception_ptr& cause);

@@ -34,4 +34,5 @@ PYBIND11_MODULE(_native, module)
     bind_emitters(module);
     bind_arrays(module);
     bind_files(module);
+    bind_scenes(module);
 }
