@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from gnuradio import gr
 
 from .._native import Error, ParameterError
-from . import bench, devices, live, pdw, report, separate
+from . import bench, devices, live, pdw, report, separate, synth
 from .messages import say
 
 
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "and transient parts.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (pdw, live, report, separate, devices, bench):
+    for command in (pdw, live, report, separate, synth, devices, bench):
         command.add_to(commands)
     given = parser.parse_args(
         _with_negatives_joined(sys.argv[1:] if arguments is None else arguments)

@@ -16,10 +16,10 @@ from .. import arrays
 from .._native import ParameterError, iq_source, pdw_dtype, pdw_extractor
 from ..pdw_files.columns import Pdws
 from . import emitter_table
+from .endings import unwind_on_signals
 from .extraction import add_extraction_flags
 from .flags import add_flags, errors_naming_flags, settings_for
 from .messages import say
-from .signals import unwind_on_signals
 
 _SORTING = ("sort_window", "min_pulses")
 

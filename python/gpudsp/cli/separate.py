@@ -9,9 +9,9 @@ import time
 from typing import Any
 
 from .._native import FileSeparation
+from .endings import unwind_on_signals
 from .flags import add_flags, errors_naming_flags, settings_for
 from .messages import progress_bar, say
-from .signals import unwind_on_signals
 
 _PARTS = {
     "harmonic": "the steady part: tones and carriers",
