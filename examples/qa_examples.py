@@ -15,9 +15,11 @@ import soundfile
 import yaml
 from gnuradio.gpudsp import arrays
 from gnuradio.gpudsp.cli.extraction import CARRIER_REMOVAL
+from gnuradio.gpudsp.plots.palette import COLOURS
 
 from qa_support import commands
 from qa_support.flowgraphs import parse_csv, wait_until
+from qa_support.pictures import has_colour, pixels_of
 from qa_support.signals import decode, tone
 from qa_support.spectral import random_signal
 
@@ -126,3 +128,31 @@ def test_show_spectrum(compiled, tmp_path):
         check=False,
     )
     assert result.returncode in (0, 128 + signal.SIGTERM)
+
+
+SNAPSHOT = """
+from PyQt5 import QtTest, QtWidgets
+from show_emitters import show_emitters
+
+application = QtWidgets.QApplication(["test", "-platform", "offscreen"])
+example = show_emitters()
+example.start()
+example.show()
+while example.display.count() < 2000:
+    QtTest.QTest.qWait(50)
+example.stop()
+example.wait()
+status = example.display.qwidget().figure.texts[0]
+while f"of {example.display.count():,} " not in status.get_text():
+    QtTest.QTest.qWait(50)
+example.grab().save("window.png")
+"""
+
+
+def test_show_emitters(compiled, tmp_path):
+    compiled("show_emitters")
+    environment = {**os.environ, "HOME": str(tmp_path)}
+    result = commands.run(sys.executable, "-c", SNAPSHOT, cwd=tmp_path, env=environment)
+    assert result.returncode == 0, result.stderr
+    window = pixels_of(tmp_path / "window.png")
+    assert sum(has_colour(window, colour).sum() > 500 for colour in COLOURS) >= 4

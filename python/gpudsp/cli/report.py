@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -62,7 +63,7 @@ def run(given: argparse.Namespace) -> int:
     from ..plots.report_png import render_png
     from .report_input import gather, with_close_up
 
-    began = time.perf_counter()
+    began, on_ctrl_c = time.perf_counter(), signal.getsignal(signal.SIGINT)
     unwind_on_signals()
     renderers = {".html": render_html, ".png": render_png}
     in_use = [given.file, f"{os.path.splitext(given.file)[0]}.sigmf-data"]
@@ -74,7 +75,8 @@ def run(given: argparse.Namespace) -> int:
     with ExitStack() as cleanup, errors_naming_flags(given):
         arrays.emitters(np.zeros(0, pdw_dtype), **sorting)  # checks them before the work
         found = gather(given, _detection_flags(given), cleanup)
-        unwind_on_signals()  # again, since detection has handlers of its own
+        unwind_on_signals()  # detection has left handlers of its own
+        signal.signal(signal.SIGINT, on_ctrl_c)
         emitters: list[Any] = []
         if len(found.pdws) and not np.isfinite(found.pdws["toa_s"]).any():
             found.warn("the file has no toa_s, so its emitters cannot be measured")
