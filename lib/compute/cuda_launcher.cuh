@@ -55,6 +55,13 @@ struct cuda_launcher {
     }
 
     template <class Step>
+    static void
+    vector_threads(stream& queue, int64_t first, int64_t end, const Step& step)
+    {
+        threads(queue, first, end, step);
+    }
+
+    template <class Step>
     static void teams(stream& queue, int64_t first, int64_t end, const Step& step)
     {
         groups<lane_count>(queue, first, end, step);

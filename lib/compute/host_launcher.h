@@ -42,6 +42,14 @@ struct host_launcher {
             static_cast<host_stream&>(queue).run([=] { run_teams(first, end, step); });
     }
 
+    /// For a step that works alone, but on short arrays of its own.
+    template <class Step>
+    static void
+    vector_threads(stream& queue, int64_t first, int64_t end, const Step& step)
+    {
+        teams(queue, first, end, step);
+    }
+
     /// Replaces each item by `start` combined with all the items before it.
     template <class T, class Combine, class Scratch>
     static void

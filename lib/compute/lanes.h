@@ -184,6 +184,23 @@ inline int reserve_slots(int* counter, int count)
 
 #endif
 
+/// A bit for each of `Count` items that one thread holds.
+template <int Count, class Test>
+GPUDSP_STEP uint32_t bits_where(Test test)
+{
+    uint32_t bits = 0;
+#ifdef __CUDACC__
+#pragma unroll
+    for (int k = 0; k < Count; ++k)
+        bits |= test(k) ? 1U << k : 0;
+#else
+#pragma GCC unroll 1 // or it is unrolled before it can be vectorised
+    for (int k = 0; k < Count; ++k)
+        bits |= test(k) ? lane_bits[k] : 0;
+#endif
+    return bits;
+}
+
 template <class Value>
 GPUDSP_STEP auto per_lane(Value value)
 {

@@ -29,11 +29,7 @@ struct edge_view {
     template <class Test>
     GPUDSP_STEP uint32_t where(Test test) const
     {
-        uint32_t bits = 0;
-        GPUDSP_UNROLL
-        for (int k = 0; k < edge_points; ++k)
-            bits |= test(levels[k]) ? 1U << k : 0;
-        return bits;
+        return bits_where<edge_points>([&](int k) { return test(levels[k]); });
     }
 
     /// Point `from`, plus the time that the line through the points spends below `level`

@@ -91,8 +91,8 @@ void analyser_loops<Backend>::begin_words(stream& queue,
                                           const group_job& group)
 {
     Backend::with(job.batch.samples, [&](auto reader) {
-        Backend::threads(queue, 0, group.count,
-                         timing_step<decltype(reader)>{ job, group, reader });
+        Backend::vector_threads(queue, 0, group.count,
+                                timing_step<decltype(reader)>{ job, group, reader });
         // Past the last width, neighbours' phases seldom come within a bin of the tone.
         struct tier {
             int meter_order;

@@ -3,6 +3,7 @@
 
 // A pulse's top, from a fixed number of its samples.
 
+#include "compute/lanes.h"
 #include "pulse/pulse_span.h"
 
 namespace gr::gpudsp {
@@ -108,10 +109,8 @@ GPUDSP_STEP pulse_top find_top(const envelope<Reader>& around, float noise)
             if (k < count)
                 highest = greater(highest, count < 8 ? levels[k] : pair);
         }
-        uint32_t strong = 0;
-        GPUDSP_UNROLL
-        for (int k = 0; k < top_probes; ++k)
-            strong |= k < count && levels[k] >= 0.4F * highest ? 1U << k : 0;
+        const uint32_t strong = bits_where<top_probes>(
+            [&](int k) { return (k < count) & (levels[k] >= 0.4F * highest); });
         if (strong == 0)
             return { NAN, 0, 0, 0, 0 };
         const int low = lowest_bit(strong);
