@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -47,6 +48,21 @@ def _check_agreement(samples: Any) -> None:
         raise gpudsp.Error("gpudsp and the peer disagree, so their times mean nothing")
 
 
+def _best_peer(samples: Any, repeats: int) -> tuple[str, float]:
+    seconds, name = min(
+        (gpu_seconds(partial(design, samples), repeats), design.__name__)
+        for design in cupy_peer.DESIGNS
+    )
+    return f"CuPy {name}", seconds
+
+
+def _run_chirps(workload: Workload, count: int, repeats: int) -> None:
+    """They need the FFT, which clean tones do not."""
+    samples = dataclasses.replace(workload, sweep=0.2).generate(cp, count)
+    ours = gpu_seconds(partial(_pdws, samples), repeats)
+    print_row("  chirps, on the device", count, ours, *_best_peer(samples, repeats))
+
+
 def _run_workload(workload: Workload, count: int, repeats: int, link: float) -> None:
     on_device = workload.generate(cp, count)
     pinned = on_device.get(out=cupyx.empty_like_pinned(on_device))
@@ -54,16 +70,16 @@ def _run_workload(workload: Workload, count: int, repeats: int, link: float) -> 
     for place, samples in places.items():
         _check_agreement(samples)
         ours = gpu_seconds(partial(_pdws, samples), repeats)
-        theirs, design = min(
-            (gpu_seconds(partial(design, samples), repeats), design.__name__)
-            for design in cupy_peer.DESIGNS
-        )
-        print_row(f"{workload.name}, {place}", count, ours, f"CuPy {design}", theirs)
+        design, theirs = _best_peer(samples, repeats)
+        print_row(f"{workload.name}, {place}", count, ours, design, theirs)
         if samples is pinned:
             print_row("", count, ours, "the link alone", pinned.nbytes / link)
         if samples is on_device:
             automatic = gpu_seconds(partial(_pdws, samples, threshold="auto"), repeats)
             print_row("  automatic threshold", count, automatic, "the fixed one", ours)
+            inside = gpu_seconds(partial(_pdws, samples, intrapulse=True), repeats)
+            print_row("  intrapulse", count, inside, design, theirs)
+            _run_chirps(workload, count, repeats)
 
 
 def run(samples: int, repeats: int, link: float) -> None:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Trains of tone pulses, each of its own width and frequency, and noise to separate."""
+"""Trains of pulses, each of its own width and frequency, and noise to separate."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ class Workload:
     interval: int
     widths: tuple[int, int]
     fixed_samples: int | None = None
+    sweep: float = 0  # over the longest width, in cycles a sample
 
     def generate(self, xp: Any, samples: int) -> Any:
         """I and Q in turn, in the memory of `xp`, which is NumPy or CuPy."""
@@ -41,8 +42,9 @@ class Workload:
             rows = rng.standard_normal((pulses, 2 * self.interval), dtype=xp.float32)
             rows = (rows * xp.float32(_NOISE_SIGMA)).view(xp.complex64)
             start = min(_FIRST_START, self.interval - age.size)
+            phase = (cycles + self.sweep / 2 * (age / age.size - 1)) * age
             rows[:, start : start + age.size] += (
-                _AMPLITUDE * xp.exp(2j * np.pi * cycles * age) * (age < width)
+                _AMPLITUDE * xp.exp(2j * np.pi * phase) * (age < width)
             )
             parts = rows.view(xp.float32).ravel()[: 2 * count]
             iq[2 * first : 2 * (first + count)] = xp.rint(parts * FULL_SCALE)
