@@ -5,6 +5,31 @@
 namespace gr::gpudsp::emitters {
 namespace {
 
+/// Widths may be whole samples. Spreading each value over its step makes them smooth.
+void spread_ties(series& sorted, double tick)
+{
+    const auto are_tied = [](double low, double high) {
+        return high - low < 1e-6 * high;
+    };
+    double step = tick > 0 ? tick : 0.34 * median(sorted);
+    int ties = 0;
+    for (int index = 1; index < size_of(sorted); ++index) {
+        if (are_tied(sorted[index - 1], sorted[index]))
+            ++ties;
+        else
+            step = std::min(step, sorted[index] - sorted[index - 1]);
+    }
+    if (ties * 3 < size_of(sorted))
+        return;
+    for (int first = 0, end = 0; first < size_of(sorted); first = end) {
+        const double value = sorted[first];
+        while (end < size_of(sorted) && are_tied(value, sorted[end]))
+            ++end;
+        for (int index = first; index < end; ++index)
+            sorted[index] = value + step * ((index - first + 0.5) / (end - first) - 0.5);
+    }
+}
+
 /// Pulses that lack the value make the last cluster.
 template <class Resolution>
 std::vector<members> alike_in(const sightings& pulses,
@@ -13,6 +38,8 @@ std::vector<members> alike_in(const sightings& pulses,
                               int least,
                               Resolution resolution_of)
 {
+    if (size_of(chosen) < least)
+        return {};
     struct ranked {
         double value;
         int place;
@@ -36,7 +63,8 @@ std::vector<members> alike_in(const sightings& pulses,
 
     std::vector<members> clusters;
     std::vector<int> cluster_of(chosen.size(), -1);
-    for (const stretch mode : modes_of(sorted, resolution_of(sorted))) {
+    const double resolution = resolution_of(sorted);
+    for (const stretch mode : modes_of(sorted, resolution)) {
         if (mode.size() < least)
             continue;
         for (int rank = mode.begin; rank < mode.end; ++rank)
@@ -56,8 +84,10 @@ std::vector<members> alike_in(const sightings& pulses,
 std::vector<members>
 alike_in_width(const sightings& pulses, const members& chosen, int least)
 {
-    return alike_in(pulses, chosen, &sighting::width, least, [&](const series& sorted) {
-        return std::fmax(pulses[chosen.front()].tick, 1e-4 * median(sorted));
+    return alike_in(pulses, chosen, &sighting::width, least, [&](series& sorted) {
+        const double tick = pulses[chosen.front()].tick;
+        spread_ties(sorted, tick);
+        return std::fmax(0.1 * tick, 1e-4 * median(sorted));
     });
 }
 
@@ -65,7 +95,8 @@ std::vector<members> cells_of(const sightings& pulses, const members& chosen, in
 {
     const auto alike_in_frequency = [&](const members& some) {
         return alike_in(pulses, some, &sighting::frequency, least, [&](const series&) {
-            return std::fmax(1e-4 / median(column(pulses, some, &sighting::width)), 0);
+            return std::fmax(
+                1e-4 / median(column(pulses, thinned(some, 15), &sighting::width)), 0);
         });
     };
     std::vector<members> cells;

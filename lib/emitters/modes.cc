@@ -86,7 +86,14 @@ private:
         for (int first = part.begin; first + run < part.end; ++first)
             if (extent(first, run) < extent(low, run))
                 low = first;
-        const double sparse = extent(low, run) * (8 + 48.0 / run);
+        series extents;
+        for (int first = part.begin; first + run < part.end; first += run / 2)
+            extents.push_back(extent(first, run));
+        // On a dense background the core must end sooner.
+        const double peak = extent(low, run) * (1 + 6.0 / run);
+        const double sparse =
+            std::clamp(std::sqrt(peak * quantile(extents, 0.8)),
+                       std::min(2.5 + 24.0 / run, 8.0) * peak, 8 * peak);
         int high = low;
         while (low > part.begin && extent(low - 1, run) <= sparse)
             --low;

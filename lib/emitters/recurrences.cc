@@ -34,16 +34,16 @@ recurrence peak_around(const series& lags, int low, int high, double least_sprea
 } // namespace
 
 std::vector<recurrence>
-recurrences_of(const series& times, int first, double tick, recurrence_search search)
+recurrences_of(const series& times, double tick, recurrence_search search)
 {
-    const int count = size_of(times) - first;
+    const int count = size_of(times);
     const int orders = std::min(search.orders, count / 2);
     const int anchors = std::min(search.anchors, count - orders);
     if (orders < 1 || anchors < 3)
         return {};
     series lags, spans;
     lags.reserve(anchors * orders);
-    for (int anchor = first; anchor < first + anchors; ++anchor) {
+    for (int anchor = 0; anchor < anchors; ++anchor) {
         for (int order = 1; order <= orders; ++order)
             lags.push_back(times[anchor + order] - times[anchor]);
         spans.push_back(lags.back());
@@ -68,11 +68,13 @@ recurrences_of(const series& times, int first, double tick, recurrence_search se
                 best = low;
         recurrence peak = peak_around(lags, best, best + run + 1, least_spread);
         peak.share /= anchors;
-        while (low < size_of(lags) && lags[low] < peak.lag + 3 * peak.spread)
-            ++low;
-        --low;
-        if (peak.lag > 4 * peak.spread)
+        // A sharp peak may stand on the flank of a broad one.
+        const bool is_new = peaks.empty() ||
+                            peak.lag > peaks.back().lag + 3 * peaks.back().spread ||
+                            peak.spread < 0.3 * peaks.back().spread;
+        if (is_new && peak.lag > 4 * peak.spread)
             peaks.push_back(peak);
+        low = best + run;
     }
     return peaks;
 }

@@ -18,8 +18,8 @@ struct recurrence_search {
     double least_share; ///< of a recurrence
 };
 
-/// Peaks among the differences of `times` from `first` on, by rising lag.
+/// Peaks among the differences of `times`, by rising lag.
 std::vector<recurrence>
-recurrences_of(const series& times, int first, double tick, recurrence_search search);
+recurrences_of(const series& times, double tick, recurrence_search search);
 
 } // namespace gr::gpudsp::emitters

@@ -58,42 +58,43 @@ count_periods(const series& intervals, Expected expected, double tolerance, rhyt
     return singles;
 }
 
-/// Pairs each pulse with the next at its place in the frame, and returns the share that
-/// have one. `found` gets the frame's length, and counts frames as its periods.
-double count_frames(const series& times, recurrence frame, rhythm& found)
+/// Pairs each pulse with the next at its place in the frame. The result has the mean
+/// frame, and the share of the pulses that have such a successor.
+recurrence measured(const series& times, recurrence frame)
 {
     int paired = 0;
     int able = 0;
+    double frames = 0;
+    double seconds = 0;
     auto next = times.begin();
     for (const double time : times) {
-        able += time + frame.lag <= times.back() ? 1 : 0;
         while (next != times.end() && *next < time + frame.lag - 5 * frame.spread)
             ++next;
         auto later = next;
-        for (int frames = 1; frames <= 5 && later != times.end(); ++frames) {
-            const double due = time + frames * frame.lag;
-            const double tolerance = (4 + frames) * frame.spread;
-            if (frames > 1)
+        for (int step = 1; step <= 5; ++step) {
+            const double due = time + step * frame.lag;
+            const double tolerance = (4 + step) * frame.spread;
+            if (step > 1)
                 later = std::lower_bound(later, times.end(), due - tolerance);
-            if (later == times.end() || *later > due + tolerance)
-                continue;
-            // A frame with nothing in it was a silence.
-            if (frames == 1 || *next < time + 2 * frame.lag - tolerance)
-                found.missed += frames - 1;
-            found.periods += frames;
-            found.seconds += *later - time;
-            ++paired;
-            break;
+            if (later == times.end())
+                break;
+            const bool is_there = *later <= due + tolerance;
+            able += is_there || step == 5 ? 1 : 0;
+            if (is_there) {
+                frames += step;
+                seconds += *later - time;
+                ++paired;
+                break;
+            }
         }
     }
-    found.frame = found.seconds / found.periods;
-    found.frame_spread = frame.spread;
-    return static_cast<double>(paired) / std::max(able, 1);
+    return { seconds / frames, frame.spread,
+             static_cast<double>(paired) / std::max(able, 1) };
 }
 
-/// Lays some frames over each other, and returns the intervals between the places where
-/// most have a pulse. The shortest comes first.
-series levels_in(const series& times, double frame, double spread)
+/// Lays some frames over each other, and returns the places where most have a pulse, from
+/// the first pulse on. The last is the first again.
+series places_in(const series& times, double frame, double spread)
 {
     constexpr int most_frames = 16;
     series phases;
@@ -134,10 +135,47 @@ series levels_in(const series& times, double frame, double spread)
         placed * 5 < phases.size() * 4)
         return {};
     centres.push_back(centres.front() + frame);
-    series levels = intervals_of(centres);
-    std::rotate(levels.begin(), std::min_element(levels.begin(), levels.end()),
-                levels.end());
-    return levels;
+    return centres;
+}
+
+/// Counts the places that lie between each pulse and the next.
+void count_places(const series& times, const series& places, rhythm& found)
+{
+    const int count = size_of(places) - 1;
+    const double frame = places.back() - places.front();
+    double previous = NAN;
+    for (const double time : times) {
+        const double since = time - times.front() - places.front();
+        const double frames = std::floor(since / frame);
+        const double phase = places.front() + since - frames * frame;
+        auto near = std::lower_bound(places.begin() + 1, places.end() - 1, phase);
+        near -= phase - near[-1] < *near - phase ? 1 : 0;
+        const double place = frames * count + static_cast<double>(near - places.begin());
+        const double step = place - std::exchange(previous, place);
+        if (step >= 1 && step <= most_missed_in_a_row + 1) {
+            found.missed += static_cast<int>(step) - 1;
+            found.periods += step;
+        }
+    }
+    found.seconds = found.periods * frame / count;
+}
+
+/// One round of `levels`, which may hold several, with the shortest first.
+series one_round(const series& levels, double tolerance)
+{
+    const int count = size_of(levels);
+    int length = 1;
+    const auto are_equal = [&](double one, double other) {
+        return std::abs(one - other) < tolerance;
+    };
+    while (count % length != 0 ||
+           !std::equal(levels.begin() + length, levels.end(), levels.begin(), are_equal))
+        ++length;
+    series round(length);
+    for (int index = 0; index < count; ++index)
+        round[index % length] += levels[index] * length / count;
+    std::rotate(round.begin(), std::min_element(round.begin(), round.end()), round.end());
+    return round;
 }
 
 /// Whether the levels go up once and down once, and seldom stay.
@@ -154,36 +192,58 @@ bool is_slide(const series& levels)
            median(steps) * size_of(steps) > 0.25 * range;
 }
 
-std::optional<rhythm> in_frames(const series& times, recurrence frame)
-{
+/// A rhythm of frames, with the share of the pulses that it accounts for. Its kind is
+/// unknown if a frame has only one level.
+struct framing {
     rhythm found;
-    if (count_frames(times, frame, found) < 0.7)
+    double share = 0;
+
+    bool is_whole() const { return share > 0.97; }
+};
+
+framing in_frames(const series& times, double tick, recurrence frame)
+{
+    frame = measured(times, frame);
+    const series places =
+        frame.share > 0.7 ? places_in(times, frame.lag, frame.spread) : series();
+    if (places.empty())
         return {};
-    found.levels = levels_in(times, found.frame, frame.spread);
-    if (found.levels.size() < 2)
-        return {};
+    rhythm found;
+    const series levels = intervals_of(places);
+    // Steps of a slow slide are each within any tolerance.
+    found.levels =
+        is_slide(levels) ? one_round(levels, 0) : one_round(levels, 3 * frame.spread);
     found.shortest = found.levels.front();
     found.longest = *std::max_element(found.levels.begin(), found.levels.end());
-    if (found.longest - found.shortest < 3 * frame.spread)
+    if (found.longest - found.shortest < 4 * frame.spread)
+        return { {}, frame.share };
+    if (frame.spread > 0.04 * found.shortest + tick)
         return {};
     found.kind = is_slide(found.levels) ? pri_pattern::sliding : pri_pattern::staggered;
-    // Each place has timed the same frames.
-    found.seconds /= size_of(found.levels);
-    return found;
+    found.frame = frame.lag * size_of(found.levels) / size_of(levels);
+    found.frame_spread = frame.spread;
+    count_places(times, places, found);
+    return { found, frame.share };
 }
 
-std::optional<rhythm> repeating(const series& times, double tick, int orders)
+/// The shortest frame that is about as sharp, and as complete, as any.
+framing best_frame(const series& times, double tick, int orders)
 {
-    const auto peaks = recurrences_of(times, 0, tick, { 96, orders, 0.5 });
+    auto peaks = recurrences_of(times, tick, { 96, orders, 0.4 });
     double sharpest = INFINITY;
     for (const recurrence& peak : peaks)
         sharpest = std::min(sharpest, peak.spread);
-    int tries = 3;
-    for (const recurrence& peak : peaks)
-        if (peak.spread < 2.5 * sharpest && peak.share > 0.6 && tries-- > 0)
-            if (auto found = in_frames(times, peak))
-                return found;
-    return {};
+    framing best;
+    int tries = 12;
+    for (const recurrence& peak : peaks) {
+        if (peak.spread > 2.5 * sharpest || peak.share < 0.5)
+            continue;
+        if (framing next = in_frames(times, tick, peak); next.share > best.share + 0.02)
+            best = std::move(next);
+        if (best.is_whole() || --tries == 0)
+            break;
+    }
+    return best;
 }
 
 /// The time from one rise through the middle of the range to the next.
@@ -265,22 +325,36 @@ rhythm rhythm_of(const series& times, double tick, const rhythm& earlier)
     const series intervals = intervals_of(times);
     const estimate single = single_interval(intervals);
     const bool is_steady = single.spread <= std::max(0.004 * single.centre, 1.5 * tick);
-    std::optional<rhythm> found;
     if (!std::isnan(earlier.frame_spread))
-        found = in_frames(times, { earlier.frame, earlier.frame_spread, 1 });
-    const bool was_searched =
-        earlier.kind != pri_pattern::unknown && std::isnan(earlier.frame_spread);
-    if (!found && !was_searched)
-        found = repeating(times, tick, 16);
-    if (!found && is_steady)
-        found = around_one_pri(intervals, single, pri_pattern::fixed);
-    if (!found && !was_searched)
-        found = repeating(times, tick, most_levels);
-    if (!found)
-        found = drifting(times, intervals);
-    if (!found && !is_steady && single.spread < 0.25 * single.centre && times.size() >= 8)
-        found = around_one_pri(intervals, single, pri_pattern::jittered);
-    return found.value_or(rhythm{});
+        if (framing same =
+                in_frames(times, tick, { earlier.frame, earlier.frame_spread, 1 });
+            same.found.kind == earlier.kind)
+            return same.found;
+
+    std::optional<rhythm> plain;
+    if (is_steady)
+        plain = around_one_pri(intervals, single, pri_pattern::fixed);
+    if (!plain)
+        plain = drifting(times, intervals);
+    if (!plain && !is_steady && single.spread < 0.25 * single.centre && times.size() >= 8)
+        plain = around_one_pri(intervals, single, pri_pattern::jittered);
+    // The search for a frame is slow, so it is made only if it may change the verdict.
+    const bool is_as_before =
+        plain && plain->kind == earlier.kind && std::isnan(earlier.frame_spread);
+    const bool is_exact = plain &&
+                          single.spread <= std::max(1e-4 * single.centre, 0.75 * tick) &&
+                          plain->seconds > 0.99 * (times.back() - times.front()) &&
+                          plain->missed < 0.16 * plain->periods;
+    if (is_as_before || is_exact)
+        return *plain;
+    framing framed = best_frame(times, tick, 2 * most_stagger_levels);
+    const bool is_staggered = framed.found.kind != pri_pattern::unknown;
+    if (!framed.is_whole() || (!is_staggered && !is_steady))
+        if (framing longer = best_frame(times, tick, most_levels);
+            longer.share > framed.share - 0.02)
+            framed = std::move(longer);
+    return framed.found.kind != pri_pattern::unknown ? framed.found
+                                                     : plain.value_or(rhythm{});
 }
 
 } // namespace gr::gpudsp::emitters

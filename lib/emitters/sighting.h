@@ -32,6 +32,23 @@ column(const sightings& pulses, const members& chosen, double sighting::*field)
     return values;
 }
 
+inline members united(const members& one, const members& other)
+{
+    members both;
+    both.reserve(one.size() + other.size());
+    std::set_union(one.begin(), one.end(), other.begin(), other.end(),
+                   std::back_inserter(both));
+    return both;
+}
+
+inline members without(const members& all, const members& some)
+{
+    members rest;
+    std::set_difference(all.begin(), all.end(), some.begin(), some.end(),
+                        std::back_inserter(rest));
+    return rest;
+}
+
 /// Turns a stream's PDWs into sightings, in their order.
 class sighting_reader
 {

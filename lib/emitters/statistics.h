@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
+#include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace gr::gpudsp::emitters {
@@ -21,20 +23,26 @@ inline void sort_rising(series& values)
     boost::sort::pdqsort(values.begin(), values.end());
 }
 
-/// NaN for no values. Of many, it looks at a few hundred that are spread through them.
+/// At most `most` of the values, from all through them.
+template <class Value>
+std::vector<Value> thinned(const std::vector<Value>& values, std::size_t most = 63)
+{
+    if (values.size() <= most)
+        return values;
+    std::vector<Value> sample(most);
+    // Steps of the golden ratio fall in with no repeating pattern.
+    std::uint32_t place = 0;
+    for (Value& value : sample)
+        value = values[((place += 0x9E3779B9) * std::uint64_t{ values.size() }) >> 32];
+    return sample;
+}
+
+/// NaN for no values. Of many, it looks at a sample.
 inline double quantile(const series& values, double share)
 {
-    constexpr std::size_t most = 255;
     if (values.empty())
         return NAN;
-    series sample(std::min(values.size(), most));
-    // Steps of the golden ratio fall in with no repeating pattern.
-    double place = 0;
-    for (std::size_t index = 0; index < sample.size(); ++index) {
-        place += place < 0.3819660112501051 ? 0.6180339887498949 : -0.3819660112501051;
-        const auto scattered = static_cast<std::size_t>(place * (values.size() - 1));
-        sample[index] = values[values.size() > most ? scattered : index];
-    }
+    series sample = thinned(values, 127);
     const auto nth = sample.begin() + std::lround(share * (sample.size() - 1));
     std::nth_element(sample.begin(), nth, sample.end());
     return *nth;
@@ -48,8 +56,9 @@ struct estimate {
     double spread = NAN;
 };
 
-inline estimate robust_estimate(series values)
+inline estimate robust_estimate(const series& all)
 {
+    series values = thinned(all, 127);
     const double centre = median(values);
     for (double& value : values)
         value = std::abs(value - centre);

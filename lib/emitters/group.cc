@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "emitters/group.h"
+#include <numeric>
+
+namespace gr::gpudsp::emitters {
+namespace {
+
+/// The times from the pulse before `time`, and to the one after it.
+std::pair<double, double> gaps_around(const series& times, double time)
+{
+    const auto next = std::lower_bound(times.begin(), times.end(), time);
+    return { next == times.begin() ? INFINITY : time - next[-1],
+             next == times.end() ? INFINITY : *next - time };
+}
+
+bool sends_amid(const group& guest, const group& host)
+{
+    const double longest = 4 * quantile(intervals_of(host.times), 0.9);
+    return share_of(thinned(guest.times), [&](double time) {
+               const auto [before, after] = gaps_around(host.times, time);
+               return before + after < longest;
+           }) > 0.1;
+}
+
+bool leaves_no_room(series intervals)
+{
+    // The oldest pulses may be recalled from long ago.
+    intervals.erase(intervals.begin(), intervals.begin() + size_of(intervals) / 8);
+    const double usual = quantile(intervals, 0.75);
+    double silent = 0;
+    for (const double interval : intervals)
+        silent += interval > 6 * usual ? interval : 0;
+    const double doubled = 1.75 * quantile(intervals, 0.25);
+    return silent < 0.1 * usual * size_of(intervals) &&
+           share_of(intervals, [&](double interval) { return interval > doubled; }) < 0.3;
+}
+
+} // namespace
+
+group::group(const sightings& all, members own, bool timed)
+    : pulses(std::move(own)),
+      times(column(all, pulses, &sighting::time)),
+      frequency(robust_estimate(column(all, thinned(pulses), &sighting::frequency))),
+      width(robust_estimate(column(all, thinned(pulses), &sighting::width))),
+      tick(all[pulses.back()].tick),
+      is_timed(timed)
+{
+    const series intervals = intervals_of(times);
+    interval = median(intervals);
+    is_steady = timed && leaves_no_room(intervals);
+}
+
+bool could_be_siblings(const group& one, const group& other)
+{
+    return std::abs(one.width.centre - other.width.centre) <=
+               0.05 * one.width.centre + 1.5 * one.tick &&
+           std::abs(one.frequency.centre - other.frequency.centre) >
+               one.frequency.spread + other.frequency.spread;
+}
+
+bool abut(const group& one, const group& other)
+{
+    const auto are_near = [](estimate left, estimate right, double leeway) {
+        return std::abs(left.centre - right.centre) <=
+               6 * (left.spread + right.spread) + leeway;
+    };
+    return are_near(one.frequency, other.frequency, 0) &&
+           are_near(one.width, other.width, 1.5 * one.tick);
+}
+
+bool are_concurrent(const group& one, const group& other)
+{
+    return sends_amid(one, other) || sends_amid(other, one);
+}
+
+bool take_turns(const group& one, const group& other)
+{
+    const auto [dense, sparse] =
+        std::minmax({ &one, &other }, [](auto* left, auto* right) {
+            return left->interval < right->interval;
+        });
+    return share_of(thinned(sparse->times), [host = dense](double time) {
+               const auto [before, after] = gaps_around(host->times, time);
+               return std::min(before, after) < 0.3 * host->interval;
+           }) < 0.04;
+}
+
+bool are_in_step(const group& one, const group& other)
+{
+    const bool is_denser = one.interval < other.interval;
+    const group& dense = is_denser ? one : other;
+    const double ratio = (is_denser ? other : one).interval / dense.interval;
+    if (dense.is_steady &&
+        !(std::abs(ratio / std::rint(ratio) - 1) < 0.08 && ratio < 4.5))
+        return false;
+    series offsets;
+    for (const double time : thinned((is_denser ? other : one).times, 24))
+        if (const auto [before, after] = gaps_around(dense.times, time);
+            std::isfinite(before + after))
+            offsets.push_back(after);
+    return offsets.size() >= 4 && robust_estimate(offsets).spread < 0.13 * dense.interval;
+}
+
+bool hands_over(const group& first, const group& next)
+{
+    if (!(std::abs(next.interval / first.interval - 1) < 0.2))
+        return false;
+    const auto [before, after] = gaps_around(next.times, first.times.back());
+    return before > 6 * first.interval && after < 6 * first.interval;
+}
+
+} // namespace gr::gpudsp::emitters

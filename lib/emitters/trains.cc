@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "emitters/trains.h"
+#include "emitters/chains.h"
+#include "emitters/jittered_pair.h"
+
+namespace gr::gpudsp::emitters {
+namespace {
+
+constexpr int most_trains = 12;
+constexpr int probe_pulses = 224;
+
+/// Of a long interval: shorter ones do not come from one emitter at an even pace.
+constexpr double shortest_even_fraction = 0.475;
+
+double sharp_spread(const series& intervals, double tick)
+{
+    return 0.015 * median(intervals) + tick;
+}
+
+/// Of two pulses that are too close, it keeps the one that is better placed.
+members evenly_paced(const series& times, const series& intervals)
+{
+    const double shortest = shortest_even_fraction * quantile(intervals, 0.7);
+    const double usual = median(intervals);
+    members places{ 0 };
+    for (int index = 1; index < size_of(times); ++index) {
+        if (times[index] - times[places.back()] >= shortest) {
+            places.push_back(index);
+        } else if (places.size() > 1 && index + 1 < size_of(times)) {
+            const auto misfit = [&](int place) {
+                return std::abs(std::remainder(times[place] - times[places.end()[-2]],
+                                               usual)) +
+                       std::abs(std::remainder(times[index + 1] - times[place], usual));
+            };
+            if (misfit(index) < misfit(places.back()))
+                places.back() = index;
+        }
+    }
+    return places;
+}
+
+/// Multiples of a period make chains too, so the shortest with long chains wins.
+std::optional<recurrence> best_link(const series& probe, double tick, int least)
+{
+    std::optional<recurrence> best;
+    double most_evidence = 0;
+    int tries = 0;
+    auto peaks = recurrences_of(probe, tick, { 128, 20, 0.12 });
+    // Wide jitter makes no peak to speak of.
+    if (const estimate usual = robust_estimate(intervals_of(probe));
+        peaks.empty() && usual.spread < 0.45 * usual.centre)
+        peaks.push_back({ usual.centre, std::max(0.1 * usual.centre, tick), 1 });
+    // Sharp trains are the safest to take first.
+    const double sharp = sharp_spread(intervals_of(probe), tick);
+    std::stable_partition(peaks.begin(), peaks.end(),
+                          [&](const recurrence& peak) { return peak.spread < sharp; });
+    double strongest = 0;
+    for (const recurrence& peak : peaks)
+        if ((peak.spread < sharp) == (peaks.front().spread < sharp))
+            strongest = std::max(strongest, peak.share);
+    for (const recurrence& peak : peaks) {
+        // After the first few, only the strongest are worth a look.
+        if (peak.share < 0.4 * strongest ||
+            (++tries > 3 && peak.share < 0.85 * strongest) || tries > 10)
+            continue;
+        const chains found = chains_of(probe, peak, least);
+        if (found.fill < 0.45)
+            continue;
+        const double span = probe[found.places.back()] - probe[found.places.front()];
+        const double length = static_cast<double>(size_of(found.places)) / found.count;
+        if (found.fill > 0.6 && length > std::min(20.0, 0.4 * span / peak.lag))
+            return peak;
+        if (found.evidence > 1.2 * most_evidence) {
+            most_evidence = found.evidence;
+            best = peak;
+        }
+    }
+    return best;
+}
+
+chains periodic_part(const series& times, double tick, int least)
+{
+    const int probed = std::min(size_of(times), probe_pulses);
+    const int spare = size_of(times) - probed;
+    for (const int first : { spare / 2, spare }) {
+        const series probe(times.begin() + first, times.begin() + first + probed);
+        if (auto link = best_link(probe, tick, least)) {
+            // Chance lags widen a peak that is broad already.
+            for (int round = 0; round < 2 && link->spread > 0.03 * link->lag + tick;
+                 ++round)
+                if (const chains trial = chains_of(probe, *link, least); trial.fill > 0)
+                    link = { trial.link.lag,
+                             std::max(trial.link.spread, 0.5 * link->spread),
+                             link->share };
+            chains found = chains_of(times, *link, least);
+            found.link.spread = link->spread;
+            return found;
+        }
+        if (spare < 2 * probed)
+            break;
+    }
+    return {};
+}
+
+double share_below(const series& intervals, double fraction)
+{
+    const double limit = fraction * quantile(intervals, 0.7);
+    return share_of(intervals, [&](double interval) { return interval <= limit; });
+}
+
+/// Whether a train has one PRI, and so is no choice from the places of a stagger.
+bool is_one_line(const series& times)
+{
+    const series intervals = intervals_of(times);
+    const double pri = quantile(intervals, 0.25);
+    return share_of(intervals, [&](double interval) {
+               return std::abs(std::remainder(interval, pri)) > 0.03 * pri;
+           }) < 0.1;
+}
+
+/// A few trains leave fewer long gaps than noise does, whose mean square interval is
+/// twice the square of its mean.
+bool is_like_noise(const series& intervals)
+{
+    const double silence = 6 * quantile(intervals, 0.7);
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+    for (const double interval : intervals)
+        if (interval < silence) {
+            ++count;
+            sum += interval;
+            squares += interval * interval;
+        }
+    return squares * count >= 1.68 * sum * sum;
+}
+
+} // namespace
+
+bool is_evenly_paced(const series& times)
+{
+    return share_below(intervals_of(times), shortest_even_fraction) < 0.03;
+}
+
+std::vector<train> train_finder::search(const series& times, double tick, bool is_first)
+{
+    const series intervals = intervals_of(times);
+    const double crowded = share_below(intervals, shortest_even_fraction);
+    const bool is_long = size_of(times) >= convincing_pulses;
+    if (crowded < 0.004 && (is_long || is_first))
+        return { { evenly_paced(times, intervals), false } };
+
+    const bool is_noisy = is_like_noise(intervals);
+    int& patience = is_noisy ? d_patience_with_noise : d_patience;
+    chains found = patience > 0 ? periodic_part(times, tick, d_least) : chains();
+    const bool is_fruitful = size_of(found.places) * 8 > size_of(times) &&
+                             found.count * 12 < size_of(found.places);
+    if (!found.places.empty() && found.link.spread < sharp_spread(intervals, tick)) {
+        patience -= is_fruitful ? 0 : 1;
+        return { { std::move(found.places), true } };
+    }
+    // Unrelated trains cannot keep apart.
+    if (d_patience_with_pairs > 0 && !is_noisy && crowded > 0.04 &&
+        (found.count > 8 || size_of(found.places) < 0.88 * size_of(times)) &&
+        share_below(intervals, 0.3) > 0.02) {
+        if (auto pair = jittered_pair(times, tick))
+            return { { std::move(pair->front()), true },
+                     { std::move(pair->back()), true } };
+        --d_patience_with_pairs;
+    }
+    patience -= is_fruitful ? 0 : 1;
+    if (crowded <= 0.08 && is_long)
+        return { { evenly_paced(times, intervals), false } };
+    return { { std::move(found.places), true } };
+}
+
+std::vector<train> train_finder::take_from(members& chosen)
+{
+    const members all = chosen;
+    std::vector<train> trains;
+    while (size_of(chosen) >= d_least && size_of(trains) < most_trains) {
+        members taken;
+        for (train& next : search(column(d_pulses, chosen, &sighting::time),
+                                  d_pulses[chosen.back()].tick, trains.empty())) {
+            if (size_of(next.pulses) < d_least)
+                continue;
+            for (int& place : next.pulses)
+                place = chosen[place];
+            taken = united(taken, next.pulses);
+            trains.push_back(std::move(next));
+        }
+        if (taken.empty())
+            break;
+        chosen = without(chosen, taken);
+    }
+    // Pulses that never come close are one emitter's, unless whole trains account for
+    // them.
+    const bool is_explained =
+        chosen.size() * 12 < all.size() &&
+        std::all_of(trains.begin(), trains.end(), [&](const train& found) {
+            return size_of(found.pulses) * 30 > size_of(all) &&
+                   is_one_line(column(d_pulses, found.pulses, &sighting::time));
+        });
+    if (!is_explained && size_of(all) >= 3 * convincing_pulses &&
+        share_below(intervals_of(column(d_pulses, all, &sighting::time)), 0.2) < 0.01) {
+        chosen.clear();
+        return { { all, false } };
+    }
+    return trains;
+}
+
+} // namespace gr::gpudsp::emitters
