@@ -15,26 +15,36 @@ struct modulation_found {
     phase_code code;
 };
 
-GPUDSP_STEP modulation_found classify(const phase_track& track)
+GPUDSP_STEP modulation_found classify(phase_track track, bool is_clipped)
 {
-    constexpr float most_noise =
-        1 / (8 * pi * pi * 14); // 11.5 dB; unwrapping fails below
+    // Under 11.5 dB the phase cannot be unwrapped.
+    constexpr float most_noise = 1 / (8 * pi * pi * 14);
     if (track.count < 8 || !(track.noise < most_noise))
         return {};
-    const phase_parabola curve = fit_parabola(track);
+    // Clipping pulls the phase towards the corners, at worst in even jumps.
+    track.noise += is_clipped ? 0.03F * 0.03F : 0;
+    phase_parabola curve = fit_parabola(track, 0);
+    const auto follows_curve = [&](float slack) {
+        return track.explains(curve.misfit, curve.free, slack);
+    };
+    const bool is_exact = !is_clipped && follows_curve(0.01F);
+    // A transmitter's phase swings as it switches on and off.
+    if (!is_exact)
+        curve =
+            fit_parabola(track, lesser(track.count / 4, greater(track.count / 16, 4)));
     const double span = track.fall - track.rise;
     const auto time_bandwidth = static_cast<float>(fabs(curve.sweep_rate) * span * span);
-    const auto follows_curve = [&](float slack) {
-        return track.explains(curve.misfit, track.count - 3, slack);
-    };
-    if (!follows_curve(0.01F)) {
-        if (is_stepped(track))
-            return { modulation_kind::frequency_stepped, NAN, {} };
-        if (const phase_code code = find_code(track); code.fits)
+    if (!is_exact && is_stepped(track))
+        return { modulation_kind::frequency_stepped, NAN, {} };
+    // It also wanders, the more so the further it sweeps.
+    if (!is_exact &&
+        !follows_curve(greater(is_clipped ? 0.075F : 0.035F, 2e-4F * time_bandwidth))) {
+        const phase_code code = find_code(track);
+        if (code.fits && (code.is_marked || !is_clipped))
             return { modulation_kind::phase_coded, NAN, code };
-        // A real transmitter's phase wanders, the more so the further it sweeps.
-        if (!follows_curve(greater(0.04F, 2e-4F * time_bandwidth)))
-            return { modulation_kind::other, NAN, {} };
+        return { is_clipped ? modulation_kind::unknown : modulation_kind::other,
+                 NAN,
+                 {} };
     }
     if (time_bandwidth < 1 || fabs(curve.sweep_rate) < 5 * curve.rate_error)
         return { modulation_kind::none, NAN, {} };
@@ -92,7 +102,9 @@ struct intrapulse_step {
         const pulse_body body =
             body_of(record, word, batch.frames + (slot << batch.order));
         const top_faults faults = find_top_faults(body);
-        const bool beats = record.width >= beat_points &&
+        const bool is_clipped = (word.flags & pulse_flag::clipped) != 0;
+        // Clipping makes a single tone beat.
+        const bool beats = !is_clipped && record.width >= beat_points &&
                            has_beats(body.samples, record.width, 2 * body.noise);
 
         const double rate = word.sample_rate_hz;
@@ -104,7 +116,8 @@ struct intrapulse_step {
             body.end == body.first
                 ? modulation_found{}
                 : classify(track_phase(body, (word.frequency_hz - word.center_hz) / rate,
-                                       cell_size, job.phases + (slot << batch.order)));
+                                       cell_size, job.phases + (slot << batch.order)),
+                           is_clipped);
 
         // The dips of a filtered code can pass for beats.
         if (beats && !found.code.is_marked) {
@@ -113,7 +126,7 @@ struct intrapulse_step {
         } else {
             const bool is_whole =
                 (word.flags & (pulse_flag::truncated | pulse_flag::split)) == 0;
-            const bool is_true = is_whole && (word.flags & pulse_flag::clipped) == 0;
+            const bool is_true = is_whole && !is_clipped;
             word.droop_pct = is_true ? faults.droop : NAN;
             word.overshoot_pct = is_true ? faults.overshoot : NAN;
             word.modulation = found.kind;

@@ -104,15 +104,18 @@ struct phase_parabola {
     double sweep_rate; ///< in cycles a cell, for each cell
     double rate_error; ///< its standard deviation
     double misfit;
+    double free; ///< cells, less the three that any parabola fits
 };
 
-/// Least squares, which at these SNRs reaches the Cramer-Rao bound.
-GPUDSP_STEP phase_parabola fit_parabola(const phase_track& track)
+/// Least squares, which at these SNRs reaches the Cramer-Rao bound, without `margin`
+/// cells at either end.
+GPUDSP_STEP phase_parabola fit_parabola(const phase_track& track, int margin)
 {
-    const double count = track.count;
-    const double middle = (count - 1) / 2;
+    const int end = track.count - margin;
+    const double count = end - margin;
+    const double middle = (track.count - 1) / 2.0;
     const double spread = (count * count - 1) / 12;
-    const auto sums = sums_in<double, 3>(0, track.count, [&](int k, auto& term) {
+    const auto sums = sums_in<double, 3>(margin, end, [&](int k, auto& term) {
         const double x = k - middle;
         term[0] = track.phases[k];
         term[1] = track.phases[k] * x;
@@ -122,14 +125,14 @@ GPUDSP_STEP phase_parabola fit_parabola(const phase_track& track)
     const double mean = sums.values[0] / count;
     const double slope = sums.values[1] / (count * spread);
     const double bend = sums.values[2] / weight;
-    const double misfit = sum_in(0, track.count, [&](int k) {
+    const double misfit = sum_in(margin, end, [&](int k) {
         const double x = k - middle;
         const double rest = track.phases[k] - mean - slope * x - bend * (x * x - spread);
         return rest * rest;
     });
     return { 2 * bend,
              2 * sqrt(greater<double>(track.noise, misfit / (count - 3)) / weight),
-             misfit };
+             misfit, count - 3 };
 }
 
 } // namespace gr::gpudsp

@@ -122,6 +122,33 @@ def test_chirp_rate_within_one_percent(width, sweep, device):
     np.testing.assert_allclose(found["chirp_rate_hz_s"], sweep / width * 4e12, rtol=0.01)
 
 
+@pytest.mark.parametrize("kind", ["tone", "chirp", "barker 13"])
+def test_clipping_gives_no_wrong_class(kind, device):
+    make, name, _ = KINDS[kind]
+    pulses = [own for own in pulses_of(make) if own[0] > 100]
+    signal, _ = train(pulses, 50, rms=0.03)
+    found = gpudsp.arrays.pdws(
+        signals.encode(signal, "cs8"), 1, intrapulse=True, device=device
+    )
+    assert (found["flags"] == gpudsp.CLIPPED).all()
+    assert np.mean(names(found) == name) > 0.5
+    assert np.isin(names(found), [name, ""]).mean() > 0.97
+
+
+def test_a_swing_of_phase_at_switching_on_is_no_modulation(device):
+    swinging = [(200, pulse(200, lambda t: 0.6 * np.exp(-np.maximum(t, -2) / 3)))]
+    found, _ = measure(swinging * 50, 30, intrapulse=True, device=device)
+    assert set(names(found)) == {"none"}
+
+
+@pytest.mark.parametrize("name", ["nexus", "lacrosse", "waveman", "oregon", "fineoffset"])
+def test_on_off_keyed_recordings_are_unmodulated(name, recordings, device):
+    samples = np.fromfile(recordings / f"{name}.cu8", np.uint8)
+    found = gpudsp.arrays.pdws(samples, 250e3, intrapulse=True, device=device)
+    assert np.mean(names(found) == "none") > 0.95
+    assert not (found["flags"] & gpudsp.OVERLAP).any()
+
+
 def test_a_filtered_code_is_no_overlap(device):
     window = np.hanning(9) / 4
     sharp = pulse(130, barker(130, 13), frequency=0)
