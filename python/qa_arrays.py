@@ -131,3 +131,12 @@ def test_a_device_array_is_read_after_the_work_that_fills_it(
         torch.cuda._sleep(400_000_000)
         target.copy_(source)
         assert_same_pdws(pdws(target, RATE, device=device, **FIXED), expected)
+
+
+def test_very_many_pulses_come_back_whole_and_in_order(any_device):
+    """Their PDWs are downloaded in several slices."""
+    samples = np.tile(np.repeat(np.complex64([0, 0.5]), 12), 150_000)
+    found = gpudsp.arrays.pdws(samples, 1, threshold=0.1, device=any_device)
+    np.testing.assert_array_equal(found["toa_s"], 11.5 + 24 * np.arange(150_000))
+    np.testing.assert_array_equal(found["pri_s"][1:], 24)
+    np.testing.assert_allclose(found["amplitude"], 0.5, rtol=1e-6)

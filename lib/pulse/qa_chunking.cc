@@ -84,6 +84,8 @@ void check_same(const std::vector<pdw>& whole, const std::vector<pdw>& cut)
         BOOST_TEST_REQUIRE(a.start_sample == b.start_sample);
         BOOST_TEST_REQUIRE(a.width_samples == b.width_samples);
         BOOST_TEST(a.flags == b.flags);
+        BOOST_TEST(a.toa_s == b.toa_s);
+        BOOST_TEST(a.width_s == b.width_s);
         BOOST_TEST((index == 0 || a.pri_s == b.pri_s));
         BOOST_TEST(std::abs(a.snr_db - b.snr_db) < 1e-3);
         BOOST_TEST(std::abs(a.amplitude - b.amplitude) < 1e-6);
