@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import json
 import math
+import mmap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -84,7 +85,7 @@ class _Rows:
 
 def read_sigmf(path: Path) -> SigmfFile:
     rows = _Rows()
-    metadata = json.loads(path.read_bytes(), object_hook=rows.take) or {}
+    metadata = json.loads(_text_of(path), object_hook=rows.take) or {}
     fields = metadata.get("global")
     if not isinstance(fields, dict):
         raise ValueError("it has no global object, so it is not SigMF")
@@ -97,6 +98,15 @@ def read_sigmf(path: Path) -> SigmfFile:
     if all((capture.get("core:sample_start") or 0) >= offset for capture in captures):
         starts = starts - offset
     return SigmfFile(path, fields, metadata.get("captures"), pdws, starts, channels)
+
+
+def _text_of(path: Path) -> str:
+    """Mapped, so that a file of a gigabyte is copied only once."""
+    with (
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data,
+    ):
+        return str(data, "utf-8").removeprefix("\ufeff")
 
 
 def _objects(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from .columns import COUNTS, NAMES, Columns, flags_of, modulations_of, times_of
-from .own_csv import read_own_csv
+from .plain_csv import read_plain_csv
 
 _BATCH_ROWS = 1 << 14
 _WHOLE = ("start_sample", "width_samples", *COUNTS)
@@ -30,7 +30,7 @@ def has_header(start: bytes) -> bool:
 
 
 def read_csv(path: Path) -> Columns:
-    return read_own_csv(path) or _read_any_csv(path)
+    return read_plain_csv(path) or _read_any_csv(path)
 
 
 def _read_any_csv(path: Path) -> Columns:

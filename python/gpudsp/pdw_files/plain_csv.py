@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""PDWs from CSV exactly as it was written, which NumPy can parse in bulk."""
+"""PDWs from plain CSV, as pdw_sink and scripts write it, which NumPy parses in bulk."""
 
 from __future__ import annotations
 
@@ -20,15 +20,13 @@ _TEXTS = {"toa_utc": "S31", "modulation": "S24", "flags": "S64"}
 _TIME_PATTERN = b"0000-00-00T00:00:00.000000000Z\0"
 
 
-def read_own_csv(path: Path) -> Columns | None:
-    """None if anything in the file has been changed, or its last row is unfinished."""
+def read_plain_csv(path: Path) -> Columns | None:
+    """None if it is not plain, or its last row is unfinished."""
     with path.open("rb") as file:
         header = file.readline(4096)
-        if not re.fullmatch(rb"\w+(,\w+)+\n", header):
+        if not re.fullmatch(rb"[a-z\d_]+(,[a-z\d_]+)+\r?\n", header):
             return None
         names = header.decode().rstrip().split(",")
-        if len(set(names).intersection(NAMES)) < len(names):
-            return None
         batches = []
         try:
             while text := file.read(_BATCH_BYTES) + file.readline(4096):
@@ -37,12 +35,15 @@ def read_own_csv(path: Path) -> Columns | None:
             return None
     if not batches:
         return None
-    return {name: np.concatenate([batch[name] for batch in batches]) for name in names}
+    return {
+        name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]
+    }
 
 
 def _parsed(text: bytes, names: list[str]) -> Columns:
-    if not text.endswith(b"\n"):
-        raise ValueError("a row is unfinished")
+    if b'"' in text or not text.endswith(b"\n"):
+        raise ValueError("a cell is quoted, or a row unfinished")
+    text = text.replace(b"\r\n", b"\n") if b"\r" in text else text
     # Twice, since neighbouring empty cells share a comma.
     for end in (b",", b",", b"\n"):
         text = text.replace(b"," + end, b"," + _EMPTY + end)
@@ -50,10 +51,12 @@ def _parsed(text: bytes, names: list[str]) -> Columns:
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # NumPy 1 only warns of 1.2e11 as an integer
         rows = np.loadtxt(io.BytesIO(text), types, comments=None, delimiter=",", ndmin=1)
-        return {name: _decoded(name, rows[name]) for name in names}
+        return {name: _decoded(name, rows[name]) for name in names if name in NAMES}
 
 
 def _parsed_type(name: str) -> Any:
+    if name not in NAMES:
+        return "S1"
     return np.float64 if name in COUNTS else _TEXTS.get(name, pdw_dtype[name])
 
 
