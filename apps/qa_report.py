@@ -51,11 +51,13 @@ class Page(HTMLParser):
         self.links += [value for name, value in attributes if name in ("src", "href")]
         if tag == "tr":
             self.rows.append([])
+        if tag in ("th", "td"):
+            self.rows[-1].append("")
 
     def handle_data(self, data):
         self.text += data
-        if self.rows and data.strip(" \n●"):
-            self.rows[-1].append(data)
+        if self.rows and self.rows[-1]:
+            self.rows[-1][-1] += data.strip()
 
     def column(self, name):
         return [row[self.rows[0].index(name)] for row in self.rows[1:]]
@@ -140,11 +142,14 @@ def test_unlabelled_pulses_are_sorted_in_any_order():
 def test_labels_are_kept_unless_sorting_is_asked_for():
     words = TWO.copy()
     words["emitter"] = 7
+    words["modulation"] = np.where(words["width_samples"] == 10, 2, 1)
     save("a.npy", words)
     assert "has no effect: --threshold" in report("a.npy", "--threshold", "0.1")
     assert Page().column("emitter") == ["7"]
+    assert Page().column("modulation") == ["linear fm"]
     report("a.npy", "--emitters")
     assert Page().column("emitter") == ["1", "2"]
+    assert Page().column("modulation") == ["linear fm", "none"]
 
 
 def test_a_name_stays_text(tmp_path):

@@ -74,6 +74,14 @@ def test_one_pulse_shows_among_a_crowd():
     assert sum(len(dots.get_xdata()) for dots in panels.plots[0].lines) < 150_000
 
 
+def test_a_few_silences_do_not_squash_the_pris():
+    words = train(5000, 2e-4, 1e9, emitter=1)
+    words["emitter_pri_s"][[7, 70]] = 50
+    pris = drawn(words)[0].plots[-1]
+    assert pris.get_ylim() == pytest.approx((2e-4, 2e-4), rel=0.1)
+    assert [text.get_text() for text in pris.texts] == ["2 off the scale"]
+
+
 def test_the_busiest_emitters_have_a_colour_each():
     busiest = np.arange(len(COLOURS)) * len(COLOURS) + 100
     palette = Palette(np.r_[np.arange(400), busiest])

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .. import arrays
-from .._native import ParameterError, iq_source, pdw_dtype, pdw_extractor
+from .._native import MODULATIONS, ParameterError, iq_source, pdw_dtype, pdw_extractor
 from ..pdw_files.columns import Pdws
 from . import emitter_table
 from .endings import unwind_on_signals
@@ -84,13 +84,17 @@ def run(given: argparse.Namespace) -> int:
             found.pdws, emitters = _with_emitters(found.pdws, resorts, sorting)
         recording = with_close_up(found, given.device)
 
+    headings, *rows = _table(found.pdws, emitters)
     report = Report(
         "standard input" if given.file == "-" else Path(given.file).name,
         found.notes,
         found.pdws,
         recording,
-        emitter_table._HEADINGS,
-        [EmitterRow(one.number, one.pulses, emitter_table._row(one)) for one in emitters],
+        headings,
+        [
+            EmitterRow(one.number, one.pulses, row)
+            for one, row in zip(emitters, rows, strict=True)
+        ],
     )
     output.write(renderers[output.kind](report))
     say(f"wrote '{output.path}'; took {time.perf_counter() - began:.2f} s")
@@ -120,3 +124,25 @@ def _with_emitters(
         order = np.argsort(pdws["toa_s"], kind="stable")
         pdws[order], emitters = sort(pdws[order])
         return pdws, emitters
+
+
+def _table(pdws: Pdws, emitters: list[Any]) -> list[tuple[str, ...]]:
+    """The terminal's, with each emitter's commonest modulation if any is known."""
+    rows = [emitter_table._HEADINGS, *map(emitter_table._row, emitters)]
+    codes = pdws["modulation"]
+    known = (codes > 0) & (codes < len(MODULATIONS))
+    if not known.any():
+        return rows
+    pairs = pdws["emitter"][known].astype(np.int64) * len(MODULATIONS) + codes[known]
+    pairs, counts = np.unique(pairs, return_counts=True)
+    commonest = dict(
+        divmod(pair, len(MODULATIONS)) for pair in pairs[counts.argsort()].tolist()
+    )
+    names = [
+        MODULATIONS[commonest.get(one.number, 0)].replace("_", " ") for one in emitters
+    ]
+    place = rows[0].index("duty")
+    return [
+        (*row[:place], name, *row[place:])
+        for row, name in zip(rows, ["modulation", *names], strict=True)
+    ]

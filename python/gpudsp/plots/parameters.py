@@ -27,6 +27,13 @@ class _Quantity:
     values: Any
     least_span: float = 0
     may_be_log: bool = False
+    outliers: float = 0  # the share at each end that need not be in the picture
+
+    def scale(self) -> Scale:
+        values = self.values[is_drawable(self.values)]
+        if left_out := int(self.outliers * len(values)):
+            values = np.partition(values, [left_out, -left_out - 1])[left_out:-left_out]
+        return Scale.around(values, self.least_span, self.may_be_log)
 
 
 def _quantities(pdws: Pdws) -> list[_Quantity]:
@@ -48,7 +55,10 @@ def _quantities(pdws: Pdws) -> list[_Quantity]:
             least_span=6,
         ),
         first_known(
-            ("emitter_pri_s", "PRI", "s"), ("pri_s", "Interval", "s"), may_be_log=True
+            ("emitter_pri_s", "PRI", "s"),
+            ("pri_s", "Interval", "s"),
+            may_be_log=True,
+            outliers=0.001,  # silences would squash the patterns
         ),
     ]
 
@@ -87,18 +97,22 @@ class ParameterPanels:
             ):
                 artist.remove()
             values = quantity.values
-            scale = Scale.around(values, quantity.least_span, quantity.may_be_log)
+            scale = quantity.scale()
             scale.apply(plot.yaxis, quantity.name, quantity.unit)
             span.apply(plot.xaxis, *time_label)
             plot.xaxis.label.set_visible(plot is self.plots[-1])
-            if not is_drawable(values).any():
-                _say_empty(plot, "not measured" if len(pdws) else "no pulses")
+            bars, known = scale.cells(values, _BARS), is_drawable(values)
+            if unseen := np.count_nonzero(known & (bars < 0)):
+                _add_note(plot, f"{unseen:,} off the scale", (0.91, 0.88))
+            if not known.any():
+                _add_note(plot, "not measured" if len(pdws) else "no pulses", (0.5, 0.5))
+                plot.yaxis.set_major_locator(NullLocator())
                 plot.set_ylabel(quantity.name)
             spacing = (size / 2, size / 4)
             draw_dots(
                 plot, (times, span), (values, scale), palette, size=size, spacing=spacing
             )
-            _draw_bars(histogram, scale.cells(values, _BARS), palette)
+            _draw_bars(histogram, bars, palette)
         self._draw_legend(palette)
 
     def _draw_legend(self, palette: Palette) -> None:
@@ -127,17 +141,9 @@ class ParameterPanels:
         )
 
 
-def _say_empty(plot: Any, text: str) -> None:
-    plot.yaxis.set_major_locator(NullLocator())
-    plot.text(
-        0.5,
-        0.5,
-        text,
-        color=FAINT_INK,
-        ha="center",
-        va="center",
-        transform=plot.transAxes,
-    )
+def _add_note(plot: Any, text: str, place: tuple[float, float]) -> None:
+    note = plot.text(*place, text, color=FAINT_INK, ha="center", va="center")
+    note.set(transform=plot.transAxes, backgroundcolor="white")
 
 
 def _draw_bars(axes: Any, bars: Any, palette: Palette) -> None:
@@ -149,11 +155,11 @@ def _draw_bars(axes: Any, bars: Any, palette: Palette) -> None:
     ends = counts[:, ::-1].cumsum(axis=1)[:, ::-1]
     for group, own, end in zip(palette.groups, counts.T, ends.T, strict=True):
         if own.any():
-            bars = StepPatch(
+            steps = StepPatch(
                 end, np.arange(_BARS + 1), baseline=end - own, orientation="horizontal"
             )
-            bars.set(facecolor=group.colour, linewidth=0)
-            axes.add_artist(bars)
+            steps.set(facecolor=group.colour, linewidth=0)
+            axes.add_artist(steps)
     longest, place = ends.max(), ends[:, 0].argmax() + 0.5
     axes.set_xlim(0, 1.55 * max(longest, 1))
     if longest:

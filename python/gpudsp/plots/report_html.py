@@ -22,14 +22,16 @@ _HEAD = f"""<!DOCTYPE html>
 <style>
 body {{ max-width: 1350px; margin: 1.5em auto 3em; font: 14px system-ui, sans-serif;
   color: {INK}; background: white }}
-header, section {{ margin: 0 {1 - RIGHT:.1%} 0 {LEFT:.1%}; overflow-x: auto }}
+header {{ margin: 0 {1 - RIGHT:.1%} 0 {LEFT:.1%} }}
+section {{ margin: 0 {1 - RIGHT:.1%}; overflow-x: auto; font-size: 13px }}
 h1 {{ font-size: 22px; margin: 0 0 .3em; overflow-wrap: anywhere }}
 h2 {{ font-size: 16px }}
 p {{ margin: .3em 0; color: {FAINT_INK}; overflow-wrap: anywhere }}
 p span {{ display: inline-block; margin-right: 1.5em }}
 img {{ display: block; width: 100% }}
-table {{ width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }}
-th, td {{ padding: .35em .9em; text-align: right; white-space: nowrap;
+table {{ width: 100%; font-size: inherit;
+  border-collapse: collapse; font-variant-numeric: tabular-nums }}
+th, td {{ padding: .35em .6em; text-align: right; white-space: nowrap;
   border-bottom: 1px solid {RULE} }}
 tr > :last-child {{ width: 100%; text-align: left; white-space: normal }}
 </style>"""

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from .report import Report
 from .style import FAINT_INK, LEFT, RIGHT, RULE, styled
 
 _LINE_INCHES = 0.23
+_TABLE_LEFT, _LETTER_WIDTH = 0.015, 0.0059  # shares of the figure's width
 
 
 def render_png(report: Report) -> bytes:
@@ -43,22 +45,27 @@ def _table(report: Report, palette: Palette) -> Any:
     shown = sorted(busiest, key=lambda row: row.number)
     left_out = len(report.emitters) - len(shown)
     rows = [report.headings, *(row.cells for row in shown)]
-    figure, heights = _lines(len(rows) + (left_out > 0))
-    letters = np.array([max(map(len, column)) + 3 for column in zip(*rows, strict=True)])
-    ends = LEFT + 0.0062 * letters.cumsum()
-    for height, cells in zip(heights, rows, strict=False):
-        weight = "bold" if cells is rows[0] else "normal"
-        for end, cell in zip(ends, cells[:-1], strict=False):
-            figure.text(end, height, cell, ha="right", va="center", weight=weight)
-        write_line(figure, ends[-2] + 0.02, height, cells[-1], weight=weight)
-        under = height - 0.5 / (len(heights) + 1)
-        figure.add_artist(
-            Line2D([LEFT, RIGHT], [under, under], color=RULE, linewidth=0.6)
-        )
-    for height, row in zip(heights[1:], shown, strict=False):
-        colour = palette.colour_of(row.number)
-        figure.add_artist(Line2D([LEFT + 0.01], [height], marker="o", color=colour))
+    letters = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    ends = _TABLE_LEFT + 0.015 + _LETTER_WIDTH * np.cumsum(letters[:-1])
+    last_left = ends[-1] + 0.015
+    room = max(int((RIGHT - last_left) / _LETTER_WIDTH), 10)
+    wrapped = [textwrap.wrap(cells[-1], room) or [""] for cells in rows]
+
+    figure, heights = _lines(sum(map(len, wrapped)) + (left_out > 0))
+    line = 0
+    for row, cells, last_lines in zip([None, *shown], rows, wrapped, strict=True):
+        font = {"size": 8.5, "va": "center", "weight": "normal" if row else "bold"}
+        if row:
+            dot = {"marker": "o", "color": palette.colour_of(row.number)}
+            figure.add_artist(Line2D([_TABLE_LEFT + 0.01], [heights[line]], **dot))
+        for end, cell in zip(ends, cells[:-1], strict=True):
+            figure.text(end, heights[line], cell, ha="right", **font)
+        for text in last_lines:
+            figure.text(last_left, heights[line], text, **font)
+            line += 1
+        under = [heights[line - 1] - 0.5 / (len(heights) + 1)] * 2
+        figure.add_artist(Line2D([_TABLE_LEFT, RIGHT], under, color=RULE, linewidth=0.6))
     if left_out:
         more = f"and {left_out:,} more, which an HTML report lists"
-        write_line(figure, LEFT, heights[-1], more, color=FAINT_INK)
+        write_line(figure, _TABLE_LEFT, heights[-1], more, color=FAINT_INK)
     return figure

@@ -46,7 +46,7 @@ class Scale:
         if len(values) == 0:
             return cls(0, 1)
         low, high = float(values.min()), float(values.max())
-        if may_be_log and 0 < 8 * low < high:
+        if may_be_log and 0 < 4 * low < high:
             ends = (
                 math.floor(4 * math.log10(low) - 0.3),
                 math.ceil(4 * math.log10(high) + 0.3),
