@@ -57,7 +57,8 @@ install_dependencies() {
         apt_install g++ cmake ninja-build pkg-config gnuradio gnuradio-dev pybind11-dev \
             python3-dev libboost-test-dev libhwy-dev libfmt-dev libfftw3-dev libdlpack-dev \
             libsndfile1-dev nlohmann-json3-dev gr-osmosdr python3-h5py python3-numpy \
-            python3-matplotlib python3-pyqt5 python3-tqdm python3-pytest python3-yaml
+            python3-matplotlib python3-pyqt5 python3-pyqt5.qtsvg python3-tqdm \
+            python3-pytest python3-yaml
     fi
 }
 
