@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/adoption.h"
+#include <numeric>
 
 namespace gr::gpudsp::emitters {
 namespace {
 
-constexpr int most_looks = 16;
-constexpr double least_evidence = 2.5;
+constexpr int most_looks = 32;
+constexpr double least_evidence = 1.5;
 
 /// Judges a value by how near it lies to a group's own, which may fall in many clusters.
 class likeness
@@ -42,23 +43,39 @@ private:
     double d_range;
 };
 
-/// When pulses are lacking. Of a long silence only the ends count, where a scan fades.
-series vacancies(const series& times, double pri)
+/// The density of a group's own intervals, which has a peak for each level of a stagger.
+class pace
 {
-    series due{ times.front() - pri };
-    for (int index = 1; index < size_of(times); ++index) {
-        const double gap = times[index] - times[index - 1];
-        if (gap > 8.5 * pri) {
-            due.insert(due.end(), { times[index - 1] + pri, times[index] - pri });
-        } else if (gap > 1.45 * pri) {
-            const int slots = std::max(2, static_cast<int>(std::lrint(gap / pri)));
-            for (int slot = 1; slot < slots; ++slot)
-                due.push_back(times[index - 1] + gap * slot / slots);
-        }
+public:
+    pace(const series& intervals, double tick) : d_own(thinned(intervals, 191))
+    {
+        sort_rising(d_own);
+        constexpr int run = 4;
+        series extents;
+        for (int first = 0; first + run < size_of(d_own); first += run)
+            extents.push_back(d_own[first + run] - d_own[first]);
+        d_reach = std::fmax(std::fmin(10 * median(extents), 0.1 * shortest()),
+                            std::max(2 * tick, 1e-4 * shortest()));
     }
-    due.push_back(times.back() + pri);
-    return due;
-}
+
+    double shortest() const { return d_own[d_own.size() / 32]; }
+
+    double density(double interval) const
+    {
+        const auto within = [&](double reach) {
+            const auto low =
+                std::lower_bound(d_own.begin(), d_own.end(), interval - reach);
+            return (std::upper_bound(low, d_own.end(), interval + reach) - low) /
+                   (2 * reach * size_of(d_own));
+        };
+        return 0.9 * within(d_reach) +
+               0.1 * within(std::min(5 * d_reach, 0.2 * shortest()));
+    }
+
+private:
+    series d_own;
+    double d_reach;
+};
 
 double spacing_near(const sightings& pulses,
                     const members& strays,
@@ -73,50 +90,93 @@ double spacing_near(const sightings& pulses,
 
 } // namespace
 
-members adopted_by(const group& owner,
-                   const sightings& pulses,
-                   const members& strays,
-                   field_of_view view)
+field_of_view::field_of_view(const sightings& pulses)
 {
-    const series intervals = intervals_of(owner.times);
-    const estimate pri = robust_estimate(intervals);
-    if (!(pri.centre > 0) || strays.empty())
+    members latest(std::min(size_of(pulses), 512));
+    std::iota(latest.begin(), latest.end(), size_of(pulses) - size_of(latest));
+    const series frequencies = column(pulses, latest, &sighting::frequency);
+    const series widths = column(pulses, latest, &sighting::width);
+    band = quantile(frequencies, 1) - quantile(frequencies, 0);
+    log_widths = std::fmax(std::log(quantile(widths, 1) / quantile(widths, 0)), 1);
+
+    // Pulses run together as often as the air is busy, unless they are reported apart.
+    double busy = 0;
+    int apart = 0;
+    for (int index = latest.front(); index < latest.back(); ++index) {
+        const double gap = pulses[index + 1].time - pulses[index].time;
+        busy += std::fmax(pulses[index].width, 0);
+        apart += gap < 0.8 * pulses[index].width ? 1 : 0;
+    }
+    const double duty = busy / (pulses.back().time - pulses[latest.front()].time);
+    collision = std::log(apart > 1 ? 0.02 : std::fmin(0.02 + 50 * duty, 4));
+}
+
+std::vector<bid> bids_of(const group& owner,
+                         const sightings& pulses,
+                         const members& strays,
+                         field_of_view view)
+{
+    if (!(owner.interval > 0) || strays.empty())
         return {};
-    const double spread = std::max({ pri.spread, 0.35 * owner.tick, 1e-4 * pri.centre });
-    const members some = thinned(owner.pulses, 127);
+    const pace timing(intervals_of(owner.times), owner.tick);
+    const members some = thinned(owner.pulses);
     const likeness frequency(column(pulses, some, &sighting::frequency), 0, view.band);
     const likeness width(column(pulses, some, &sighting::width), 0.5 * owner.tick,
                          view.log_widths * owner.width.centre);
-
-    members adopted;
-    const double reach = std::min(0.4 * pri.centre, 5 * spread);
-    auto next = strays.begin();
-    const auto is_before = [&](int stray, double time) {
-        return pulses[stray].time < time;
+    const auto looks_of = [&](const sighting& stray) {
+        const double tone = frequency.evidence(stray.frequency);
+        const double plain = tone + width.evidence(stray.width);
+        // A collision lengthens a pulse, and may give it the other's frequency.
+        if (!stray.overlaps && !(stray.width > 0.9 * owner.width.centre))
+            return plain;
+        return std::max(plain, std::max(tone, 0.0) + (stray.overlaps
+                                                          ? std::max(view.collision, -1.0)
+                                                          : view.collision));
     };
-    for (const double due : vacancies(owner.times, pri.centre)) {
-        next = std::lower_bound(next, strays.end(), due - reach, is_before);
-        int best = -1;
-        double most = least_evidence;
+
+    std::vector<bid> bids;
+    const double clearance = 0.75 * timing.shortest();
+    const double furthest = 4 * owner.interval;
+    auto next = strays.begin();
+    const auto look = [&](double from, double to, double before, double after) {
+        next = std::partition_point(next, strays.end(),
+                                    [&](int stray) { return pulses[stray].time < from; });
         for (int looks = 0;
-             next != strays.end() && is_before(*next, due + reach) && looks < most_looks;
+             next != strays.end() && pulses[*next].time <= to && looks < most_looks;
              ++next, ++looks) {
-            const sighting& pulse = pulses[*next];
-            const double error = (pulse.time - due) / spread;
-            const double evidence =
-                frequency.evidence(pulse.frequency) + width.evidence(pulse.width) +
-                std::log(std::min(spacing_near(pulses, strays, next), 10 * pri.centre) /
-                         (2.5 * spread)) -
-                0.5 * error * error;
-            if (evidence > most) {
-                most = evidence;
-                best = *next;
-            }
+            const sighting& stray = pulses[*next];
+            const auto [worse, better] =
+                std::minmax({ timing.density(stray.time - before),
+                              timing.density(after - stray.time) });
+            if (better == 0)
+                continue;
+            const double spacing =
+                std::min(spacing_near(pulses, strays, next), 10 * owner.interval);
+            const bid offer{ *next,
+                             std::log(spacing * (worse > 0 ? better : 0.15 * better)) +
+                                 looks_of(stray) };
+            if (offer.evidence < least_evidence)
+                continue;
+            if (bids.empty() || stray.time - pulses[bids.back().pulse].time >= clearance)
+                bids.push_back(offer);
+            else if (offer.evidence > bids.back().evidence)
+                bids.back() = offer;
         }
-        if (best >= 0)
-            adopted.push_back(best);
+    };
+    for (int index = 0; index <= size_of(owner.times); ++index) {
+        const double before = index > 0 ? owner.times[index - 1] : -INFINITY;
+        const double after = index < size_of(owner.times) ? owner.times[index] : INFINITY;
+        if (after - before <= 2.2 * clearance)
+            continue;
+        // Of a long silence only the ends count, where a scan fades.
+        if (after - before > 2 * furthest) {
+            look(before + clearance, before + furthest, before, after);
+            look(after - furthest, after - clearance, before, after);
+        } else {
+            look(before + clearance, after - clearance, before, after);
+        }
     }
-    return adopted;
+    return bids;
 }
 
 } // namespace gr::gpudsp::emitters

@@ -5,17 +5,25 @@
 
 namespace gr::gpudsp::emitters {
 
-/// The ranges over which unrelated pulses may lie.
+/// What strays are like.
 struct field_of_view {
-    double band;
-    double log_widths;
+    explicit field_of_view(const sightings& pulses);
+
+    double band;       ///< the range of frequencies
+    double log_widths; ///< and of widths
+    double collision;  ///< evidence that a long stray is two pulses run together
+};
+
+struct bid {
+    int pulse;
+    double evidence; ///< in nats, against its being unrelated
 };
 
 /// Those of `strays` that arrive where `owner` lacks a pulse, and look enough like its
 /// own. They were measured badly, or collided with another.
-members adopted_by(const group& owner,
-                   const sightings& pulses,
-                   const members& strays,
-                   field_of_view view);
+std::vector<bid> bids_of(const group& owner,
+                         const sightings& pulses,
+                         const members& strays,
+                         field_of_view view);
 
 } // namespace gr::gpudsp::emitters

@@ -113,4 +113,62 @@ std::vector<members> cells_of(const sightings& pulses, const members& chosen, in
     return cells;
 }
 
+std::vector<members>
+knots_of(const sightings& pulses, members chosen, int least, errors usual)
+{
+    constexpr int most_neighbours = 48;
+    chosen.erase(std::remove_if(chosen.begin(), chosen.end(),
+                                [&](int index) {
+                                    return std::isnan(pulses[index].frequency +
+                                                      pulses[index].width);
+                                }),
+                 chosen.end());
+    if (size_of(chosen) < least || std::isnan(usual.frequency))
+        return {};
+    boost::sort::pdqsort_branchless(
+        chosen.begin(), chosen.end(), [&](int left, int right) {
+            return pulses[left].frequency < pulses[right].frequency;
+        });
+    const series widths = column(pulses, thinned(chosen, 255), &sighting::width);
+    const double spacing =
+        (pulses[chosen.back()].frequency - pulses[chosen.front()].frequency) /
+        size_of(chosen);
+    const double band = 6 * usual.frequency;
+
+    std::vector<members> knots;
+    std::vector<char> is_taken(chosen.size());
+    members near;
+    for (int first = 0; first < size_of(chosen); ++first) {
+        const sighting& seed = pulses[chosen[first]];
+        const double reach = 4 * usual.relative_width * seed.width + 1.1 * seed.tick;
+        const auto is_as_wide = [&](double width) {
+            return std::abs(width - seed.width) <= reach;
+        };
+        near.clear();
+        const int end = std::min(size_of(chosen), first + most_neighbours);
+        for (int next = first;
+             next < end && pulses[chosen[next]].frequency <= seed.frequency + band;
+             ++next)
+            if (is_taken[next] == 0 && is_as_wide(pulses[chosen[next]].width))
+                near.push_back(next);
+        if (size_of(near) < least)
+            continue;
+        // So many must be unlikely anywhere among these pulses.
+        const double others = size_of(near) - 1;
+        const double expected =
+            band / spacing * std::max(share_of(widths, is_as_wide), 0.004);
+        if (others <= expected ||
+            others * std::log(others / expected) - others + expected <
+                std::log(size_of(chosen)) + 3)
+            continue;
+        for (int& place : near) {
+            is_taken[place] = 1;
+            place = chosen[place];
+        }
+        std::sort(near.begin(), near.end());
+        knots.push_back(near);
+    }
+    return knots;
+}
+
 } // namespace gr::gpudsp::emitters

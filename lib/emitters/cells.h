@@ -13,4 +13,14 @@ std::vector<members>
 alike_in_width(const sightings& pulses, const members& chosen, int least);
 std::vector<members> cells_of(const sightings& pulses, const members& chosen, int least);
 
+/// Standard deviations.
+struct errors {
+    double frequency;
+    double relative_width;
+};
+
+/// Clusters so small that they show only in frequency and width together.
+std::vector<members>
+knots_of(const sightings& pulses, members chosen, int least, errors usual);
+
 } // namespace gr::gpudsp::emitters

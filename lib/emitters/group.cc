@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/group.h"
-#include <numeric>
+#include "emitters/trains.h"
 
 namespace gr::gpudsp::emitters {
 namespace {
@@ -101,10 +101,31 @@ bool are_in_step(const group& one, const group& other)
     return offsets.size() >= 4 && robust_estimate(offsets).spread < 0.13 * dense.interval;
 }
 
+bool have_one_pace(const group& one, const group& other, double tolerance)
+{
+    return std::abs(one.interval / other.interval - 1) < tolerance;
+}
+
+bool could_be_channels(const std::vector<const group*>& steady, const group& hopper)
+{
+    if (steady.empty())
+        return true;
+    const auto unevenness = [](const group& some) {
+        const series intervals = intervals_of(some.times);
+        return quantile(intervals, 0.7) - quantile(intervals, 0.1);
+    };
+    if (unevenness(hopper) <
+        0.02 * hopper.interval + 1.5 * unevenness(*steady.front()) + hopper.tick)
+        return is_evenly_paced(hopper.times);
+    // A stagger with a channel for each level.
+    return steady.size() >= 3 && is_evenly_paced(hopper.times) &&
+           std::all_of(steady.begin(), steady.end(), [&](const group* next) {
+               return have_one_pace(*next, *steady.front(), 0.1);
+           });
+}
+
 bool hands_over(const group& first, const group& next)
 {
-    if (!(std::abs(next.interval / first.interval - 1) < 0.2))
-        return false;
     const auto [before, after] = gaps_around(next.times, first.times.back());
     return before > 6 * first.interval && after < 6 * first.interval;
 }

@@ -34,6 +34,12 @@ bool take_turns(const group& one, const group& other);
 /// Whether the pulses of one follow those of the other after much the same time.
 bool are_in_step(const group& one, const group& other);
 
+bool have_one_pace(const group& one, const group& other, double tolerance);
+
+/// Whether groups that are each whole, so that they could be emitters, fit into `hopper`
+/// better than chance would have it.
+bool could_be_channels(const std::vector<const group*>& steady, const group& hopper);
+
 /// Whether `next` sets in as `first` ends.
 bool hands_over(const group& first, const group& next);
 

@@ -15,27 +15,21 @@ constexpr int minor_pulses = 256;
 constexpr int most_adopters = 128;
 constexpr int most_neighbours = 12;
 
-double range_of(const series& values)
-{
-    return quantile(values, 1) - quantile(values, 0);
-}
-
 class grouper
 {
 public:
-    grouper(const sightings& pulses, int least) : d_pulses(pulses), d_least(least)
+    grouper(const sightings& pulses, int least)
+        : d_pulses(pulses), d_least(least), d_view(pulses)
     {
-        const members all = strays();
-        const members some = thinned(all, 127);
-        const series widths = column(pulses, some, &sighting::width);
-        d_view = { range_of(column(pulses, some, &sighting::frequency)),
-                   std::max(std::log(quantile(widths, 1) / quantile(widths, 0)), 1.0) };
-        part_cells(all);
+        part_cells(cells_of(d_pulses, strays(), d_least));
         join_channels(false);
         join_channels(true);
         // With the larger emitters gone, what they hid can show.
-        if (!d_groups.empty())
-            part_cells(strays());
+        if (!d_groups.empty()) {
+            part_cells(cells_of(d_pulses, strays(), d_least));
+            part_cells(knots_of(d_pulses, strays(), d_least, usual_errors()));
+        }
+        drop_noise();
         adopt_strays();
     }
 
@@ -82,14 +76,26 @@ private:
                    leeway * std::max(0.15 / width.centre, 0.02 * d_view.band);
     }
 
+    /// Of the measurements, as the steady groups show them.
+    errors usual_errors() const
+    {
+        series frequencies, widths;
+        for (const group& next : d_groups)
+            if (next.is_steady && next.frequency.spread < 0.02 * d_view.band &&
+                next.width.spread >= 0) {
+                frequencies.push_back(next.frequency.spread);
+                widths.push_back(next.width.spread / next.width.centre);
+            }
+        return { quantile(frequencies, 0.7), quantile(widths, 0.7) };
+    }
+
     bool is_convincing(const train& found) const
     {
         return size_of(found.pulses) >= convincing_pulses || found.is_periodic;
     }
 
-    void part_cells(const members& chosen)
+    void part_cells(std::vector<members> cells)
     {
-        std::vector<members> cells = cells_of(d_pulses, chosen, d_least);
         std::stable_sort(cells.begin(), cells.end(),
                          [](const auto& left, const auto& right) {
                              return left.size() > right.size();
@@ -140,12 +146,16 @@ private:
             d_groups.push_back(std::move(rest));
     }
 
-    /// Trains that look alike and are never on together are one emitter changing its PRI.
+    /// Trains that look alike, and follow on from each other, are one emitter changing
+    /// its PRI.
     void add_to_cell(int first, group next)
     {
         for (int index = first; index < size_of(d_groups); ++index)
-            if (!are_concurrent(d_groups[index], next))
-                return absorb(d_groups[index], next.pulses);
+            if (group& known = d_groups[index];
+                (have_one_pace(known, next, 0.03) || hands_over(known, next) ||
+                 hands_over(next, known)) &&
+                !are_concurrent(known, next))
+                return absorb(known, next.pulses);
         d_groups.push_back(std::move(next));
     }
 
@@ -172,7 +182,7 @@ private:
                 if (!could_be_siblings(one, other) ||
                     (possible[index] != 0 && (possible[place] != 0 || !other.is_steady)))
                     continue;
-                if (hands_over(one, other) ||
+                if ((have_one_pace(one, other, 0.2) && hands_over(one, other)) ||
                     (++looks <= most_neighbours && are_in_step(one, other)))
                     possible[index] = possible[place] = 1;
             }
@@ -219,14 +229,15 @@ private:
         shares.erase(-1);
         std::vector<char> is_bystander(d_groups.size());
         int channels = 0;
-        int steady_channels = 0;
+        std::vector<const group*> steady;
         int largest = 0;
         for (const auto& [index, count] : shares) {
             const group& source = d_groups[index];
             const bool is_channel = count * 2 > size_of(source.pulses);
             is_bystander[index] = static_cast<char>(source.is_steady && !is_channel);
             channels += is_channel ? 1 : 0;
-            steady_channels += is_channel && source.is_steady ? 1 : 0;
+            if (is_channel && source.is_steady)
+                steady.push_back(&source);
             largest = std::max(largest, is_channel && source.is_timed ? count : 0);
         }
         const int before = size_of(found);
@@ -240,9 +251,7 @@ private:
             (channels == 1 && largest > 0.8 * size_of(found)))
             return {};
         group hopper(d_pulses, std::move(found), true);
-        // Two emitters may share a PRI, but hardly its midpoints.
-        if (channels == 2 && steady_channels == 2 &&
-            quantile(intervals_of(hopper.times), 0.2) < 0.8 * hopper.interval)
+        if (!could_be_channels(steady, hopper))
             return {};
         return hopper;
     }
@@ -266,6 +275,39 @@ private:
         d_groups = std::move(kept);
     }
 
+    /// A group with no rhythm must stand out from the like pulses on either side of it,
+    /// and be more than a large emitter's fringe.
+    void drop_noise()
+    {
+        const members loose = pulses_whose_owner(
+            [&](int owner) { return owner < 0 || !d_groups[owner].is_timed; });
+        const members sample = thinned(loose, 1024);
+        const auto is_noise = [&](const group& next) {
+            if (next.is_timed)
+                return false;
+            if (std::any_of(d_groups.begin(), d_groups.end(), [&](const group& other) {
+                    return other.is_timed &&
+                           other.pulses.size() > 5 * next.pulses.size() &&
+                           abut(other, next);
+                }))
+                return true;
+            const auto beside =
+                std::count_if(sample.begin(), sample.end(), [&](int index) {
+                    const sighting& pulse = d_pulses[index];
+                    const double spreads =
+                        std::abs(pulse.frequency - next.frequency.centre) /
+                        next.frequency.spread;
+                    return spreads > 3 && spreads < 9 &&
+                           std::abs(pulse.width - next.width.centre) <
+                               3 * next.width.spread + 0.5 * next.tick;
+                });
+            return 4 * beside * loose.size() > next.pulses.size() * sample.size();
+        };
+        for (int index = size_of(d_groups) - 1; index >= 0; --index)
+            if (is_noise(d_groups[index]))
+                d_groups.erase(d_groups.begin() + index);
+    }
+
     /// A minor group keeps its pulses, unless most of them fill the gaps of larger ones.
     void adopt_strays()
     {
@@ -280,6 +322,7 @@ private:
                        std::min(minor_pulses, size_of(d_groups[0].pulses) / 4);
         });
         std::vector<int> adopter(d_pulses.size(), -1);
+        series best(d_pulses.size());
         std::vector<int> losses(d_groups.size());
         const auto is_dissolved = [&](int index) {
             return index < 0 || losses[index] * 2 >= size_of(d_groups[index].pulses);
@@ -287,13 +330,15 @@ private:
         for (int index = 0; index < std::min(size_of(d_groups), most_adopters); ++index) {
             if (!d_groups[index].is_timed || is_dissolved(index))
                 continue;
-            for (const int pulse :
-                 adopted_by(d_groups[index], d_pulses, offered, d_view)) {
-                if (adopter[pulse] >= 0 || (owner[pulse] >= 0 && owner[pulse] < index))
+            for (const auto [pulse, evidence] :
+                 bids_of(d_groups[index], d_pulses, offered, d_view)) {
+                if (evidence <= best[pulse] ||
+                    (owner[pulse] >= 0 && owner[pulse] < index))
                     continue;
-                adopter[pulse] = index;
-                if (owner[pulse] >= 0)
+                if (owner[pulse] >= 0 && adopter[pulse] < 0)
                     ++losses[owner[pulse]];
+                adopter[pulse] = index;
+                best[pulse] = evidence;
             }
         }
         d_result.resize(d_groups.size());
@@ -306,8 +351,8 @@ private:
 
     const sightings& d_pulses;
     int d_least;
+    field_of_view d_view;
     std::vector<group> d_groups;
-    field_of_view d_view{};
     std::vector<members> d_result;
 };
 

@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t most_emitters = 256;
 constexpr std::size_t most_labelled = 3072;
 constexpr std::size_t most_of_one = 128;
-constexpr std::size_t most_unlabelled = 512;
+constexpr std::size_t most_unlabelled = 1024;
 
 } // namespace
 

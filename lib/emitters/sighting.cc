@@ -39,11 +39,12 @@ sighting sighting_reader::read(const pdw& word)
         d_latest_width = std::fmax(width, 0);
     }
     return { (word.flags & split) != 0 ? NAN : time,
-             (word.flags & overlap) != 0 ? NAN : plausible(word.frequency_hz),
-             (word.flags & (truncated | split | overlap)) != 0 ? NAN : width,
+             plausible(word.frequency_hz),
+             (word.flags & (truncated | split)) != 0 ? NAN : width,
              tick_of(word),
              d_breaks,
-             0 };
+             0,
+             (word.flags & overlap) != 0 };
 }
 
 } // namespace gr::gpudsp::emitters

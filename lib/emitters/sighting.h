@@ -6,7 +6,7 @@
 
 namespace gr::gpudsp::emitters {
 
-/// What sorting needs of a PDW. A value that is not to be trusted is NaN.
+/// What sorting needs of a PDW. A value that is known to be wrong is NaN.
 struct sighting {
     double time; ///< never falls
     double frequency;
@@ -14,6 +14,7 @@ struct sighting {
     double tick;          ///< the sample period; 0 if unknown
     std::uint32_t breaks; ///< so far; no interval is known across one
     std::int32_t emitter;
+    bool overlaps; ///< so that its frequency and width may not be its own
 };
 
 using sightings = std::vector<sighting>;

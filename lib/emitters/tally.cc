@@ -28,8 +28,10 @@ double tally::add(const sighting& pulse, double toa_s)
     d_sums.first_s = std::fmin(d_sums.first_s, toa_s);
     d_sums.last_s = std::fmax(d_sums.last_s, toa_s);
     add_if_known(d_times, pulse.time);
-    add_if_known(d_frequencies, pulse.frequency);
-    add_if_known(d_widths, pulse.width);
+    if (!pulse.overlaps) {
+        add_if_known(d_frequencies, pulse.frequency);
+        add_if_known(d_widths, pulse.width);
+    }
     if (d_times.size() == batch_pulses) {
         take_times();
         d_times.erase(d_times.begin(), d_times.end() - 1);

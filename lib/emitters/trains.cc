@@ -114,7 +114,8 @@ bool is_one_line(const series& times)
     const series intervals = intervals_of(times);
     const double pri = quantile(intervals, 0.25);
     return share_of(intervals, [&](double interval) {
-               return std::abs(std::remainder(interval, pri)) > 0.03 * pri;
+               return interval < 6 * pri &&
+                      std::abs(interval / pri - std::rint(interval / pri)) > 0.03;
            }) < 0.1;
 }
 
@@ -135,6 +136,31 @@ bool is_like_noise(const series& intervals)
     return squares * count >= 1.68 * sum * sum;
 }
 
+/// Pulses that never come close are one emitter's, unless they are wholly made of trains
+/// with a PRI each. A wide stagger, or a hopper's channel, has pieces that look periodic.
+bool is_one_emitter(const sightings& pulses,
+                    const members& all,
+                    const std::vector<train>& trains)
+{
+    int taken = 0;
+    int largest = 0;
+    for (const train& found : trains) {
+        taken += size_of(found.pulses);
+        largest = std::max(largest, size_of(found.pulses));
+    }
+    if (largest == size_of(all))
+        return false;
+    const double close =
+        share_below(intervals_of(column(pulses, all, &sighting::time)), 0.2);
+    if (close >= std::min(0.01, 0.1 * (size_of(all) - largest) / size_of(all)))
+        return false;
+    return taken < 0.92 * size_of(all) ||
+           !std::all_of(trains.begin(), trains.end(), [&](const train& found) {
+               return size_of(found.pulses) >= convincing_pulses &&
+                      is_one_line(column(pulses, found.pulses, &sighting::time));
+           });
+}
+
 } // namespace
 
 bool is_evenly_paced(const series& times)
@@ -147,7 +173,13 @@ std::vector<train> train_finder::search(const series& times, double tick, bool i
     const series intervals = intervals_of(times);
     const double crowded = share_below(intervals, shortest_even_fraction);
     const bool is_long = size_of(times) >= convincing_pulses;
-    if (crowded < 0.004 && (is_long || is_first))
+    // Two emitters that scan may never be heard at once.
+    const double silence = 20 * median(intervals);
+    const bool has_two_paces =
+        d_patience > 0 && is_long &&
+        *std::max_element(intervals.begin(), intervals.end()) > silence &&
+        !is_one_line(times);
+    if (crowded < 0.004 && (is_long || is_first) && !has_two_paces)
         return { { evenly_paced(times, intervals), false } };
 
     const bool is_noisy = is_like_noise(intervals);
@@ -193,20 +225,10 @@ std::vector<train> train_finder::take_from(members& chosen)
             break;
         chosen = without(chosen, taken);
     }
-    // Pulses that never come close are one emitter's, unless whole trains account for
-    // them.
-    const bool is_explained =
-        chosen.size() * 12 < all.size() &&
-        std::all_of(trains.begin(), trains.end(), [&](const train& found) {
-            return size_of(found.pulses) * 30 > size_of(all) &&
-                   is_one_line(column(d_pulses, found.pulses, &sighting::time));
-        });
-    if (!is_explained && size_of(all) >= 3 * convincing_pulses &&
-        share_below(intervals_of(column(d_pulses, all, &sighting::time)), 0.2) < 0.01) {
-        chosen.clear();
-        return { { all, false } };
-    }
-    return trains;
+    if (size_of(all) < 3 * convincing_pulses || !is_one_emitter(d_pulses, all, trains))
+        return trains;
+    chosen.clear();
+    return { { all, false } };
 }
 
 } // namespace gr::gpudsp::emitters
