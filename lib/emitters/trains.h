@@ -7,13 +7,18 @@
 
 namespace gr::gpudsp::emitters {
 
+/// So many evenly paced pulses are a train even if they look unlike each other.
+constexpr int convincing_pulses = 12;
+
 struct train {
     members pulses;
     bool is_periodic; ///< beyond chance, however few its pulses
-};
 
-/// So many evenly paced pulses are a train even if they look unlike each other.
-constexpr int convincing_pulses = 12;
+    bool is_convincing() const
+    {
+        return is_periodic || size_of(pulses) >= convincing_pulses;
+    }
+};
 
 bool is_evenly_paced(const series& times);
 
