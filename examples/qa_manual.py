@@ -16,7 +16,9 @@ def snippets():
         text = page.read_text()
         for code in re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
             yield pytest.param([sys.executable, "-c", code], id=page.stem)
-        for line in re.findall(r"^gpudsp (?:pdw|separate) capture.*", text, re.MULTILINE):
+        for line in re.findall(
+            r"^gpudsp (?:pdw|report|separate) capture.*", text, re.MULTILINE
+        ):
             yield pytest.param(line.split(), id=page.stem)
 
 

@@ -16,6 +16,7 @@ add_library(gpudsp-objects OBJECT
     blocks/iq_source.cc
     blocks/istft.cc
     blocks/lag_watch.cc
+    blocks/latest_pdws.cc
     blocks/masking_block.cc
     blocks/median_mask.cc
     blocks/output_port.cc

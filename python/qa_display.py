@@ -2,16 +2,14 @@
 """The live display shows the newest PDWs, and never holds up their stream."""
 
 import ctypes
-import gc
 import os
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
 from gnuradio import blocks, gpudsp
+from gnuradio.gpudsp._native import latest_pdws
 from gnuradio.gpudsp.plots.display import pdw_display
-from gnuradio.gpudsp.plots.latest_pdws import LatestPdws
 from gnuradio.gpudsp.plots.palette import COLOURS
 from PyQt5.QtWidgets import QApplication, QScrollArea
 
@@ -96,7 +94,7 @@ def test_a_stuck_gui_does_not_hold_up_the_stream(is_shown, application, tmp_path
 
 
 def test_a_copy_is_never_torn(tmp_path):
-    latest = LatestPdws("latest", 5000)
+    latest = latest_pdws(5000)
     top_block = connected(stock_source(tmp_path, numbered(50_000), repeat=True), latest)
     top_block.start()
     try:
@@ -108,18 +106,6 @@ def test_a_copy_is_never_torn(tmp_path):
     finally:
         top_block.stop()
         top_block.wait()
-
-
-def test_its_process_ends_with_it():
-    def children():
-        return set(Path(f"/proc/self/task/{os.getpid()}/children").read_text().split())
-
-    before = children()
-    latest = LatestPdws("latest", 10)
-    [own] = children() - before
-    del latest
-    gc.collect()
-    wait_until(lambda: own not in children())
 
 
 @pytest.mark.parametrize("name", ["span", "history", "update_time"])

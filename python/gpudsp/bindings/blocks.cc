@@ -3,6 +3,7 @@
 #include <gnuradio/gpudsp/benchmark_blocks.h>
 #include <gnuradio/gpudsp/iq_convert.h>
 #include <gnuradio/gpudsp/iq_source.h>
+#include <gnuradio/gpudsp/latest_pdws.h>
 
 namespace gr::gpudsp::bindings {
 namespace {
@@ -23,6 +24,29 @@ void bind_benchmark_blocks(py::module_& module)
                 items, item_bytes, paced_source::pace{ rate, buffer, count });
         }))
         .def("began", &paced_source::began);
+}
+
+void bind_latest_pdws(py::module_& module)
+{
+    struct copied {
+        std::vector<pdw> held;
+    };
+    py::class_<copied>(module, "CopiedPdws", py::buffer_protocol())
+        .def_buffer([](copied& self) {
+            return py::buffer_info(
+                reinterpret_cast<std::uint8_t*>(self.held.data()),
+                static_cast<py::ssize_t>(self.held.size() * sizeof(pdw)));
+        });
+    py::class_<latest_pdws, block, std::shared_ptr<latest_pdws>>(module, "latest_pdws")
+        .def(py::init(&latest_pdws::make), py::arg("history"))
+        .def("count", &latest_pdws::count, "PDWs so far.")
+        .def(
+            "pdws",
+            [module](const latest_pdws& self) {
+                return py::module_::import("numpy").attr("frombuffer")(
+                    copied{ self.pdws() }, module.attr("pdw_dtype"));
+            },
+            "A copy of those that are kept, oldest first.");
 }
 
 } // namespace
@@ -71,6 +95,7 @@ void bind_blocks(py::module_& module)
         .def("finish", &iq_convert::finish, "Ends the stream here, whatever its source.");
 
     bind_pulse_blocks(module);
+    bind_latest_pdws(module);
     bind_spectral_blocks(module);
     bind_benchmark_blocks(module);
 }

@@ -19,7 +19,7 @@ import numpy as np
 from gnuradio import gr
 
 from .. import flowgraph
-from .._native import FileError, ParameterError, iq_source, parse_number, pdw_dtype
+from .._native import FileError, ParameterError, iq_source, latest_pdws, parse_number
 from ..pdw_files import read_if_pdws
 from ..pdw_files.columns import Pdws
 from ..pdw_files.sigmf import SigmfFile
@@ -30,6 +30,7 @@ from .flags import flag_for, settings_for
 from .messages import progress_bar, say
 
 _WINDOW = 256
+_ALL = 10**15
 _DESCRIPTIONS = {
     "core:description": "Description",
     "core:author": "Author",
@@ -49,16 +50,6 @@ class Findings:
     def warn(self, text: str) -> None:
         say(f"warning: {text}")
         self.notes.append(f"Warning: {text}")
-
-
-class _PdwStore(gr.sync_block):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("pdw_store", [(np.uint8, pdw_dtype.itemsize)], None)
-        self.held = bytearray()
-
-    def work(self, inputs: list[Any], _outputs: list[Any]) -> int:
-        self.held += inputs[0].data
-        return len(inputs[0])
 
 
 def gather(
@@ -118,13 +109,13 @@ def _detected(given: argparse.Namespace) -> Findings:
             "--rate 10e6"
         )
     job = Extraction(given, [source], source.format(), sample_rate=rate, center=center)
-    store, hold = _PdwStore(), PeakHold(_WINDOW, source.length(), given.device)
+    store, hold = latest_pdws(_ALL), PeakHold(_WINDOW, source.length(), given.device)
     job.top_block.connect(job.extractor, store)
     hold.listen(job.top_block, source, source.format())
     job.run(source.length(), source.finish)
     job.summarise()
 
-    pdws = np.frombuffer(store.held, pdw_dtype)
+    pdws = store.pdws()
     samples = job.extractor.statistics().samples
     recording = Recording(
         rate, center or 0, samples, pdws["start_sample"], hold.spectrogram()

@@ -16,8 +16,7 @@ from PyQt5 import QtCore, QtWidgets
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 
-from .._native import ParameterError
-from .latest_pdws import LatestPdws
+from .._native import ParameterError, latest_pdws
 from .parameters import ParameterPanels
 from .scales import Scale
 from .style import FAINT_INK, RIGHT, styled
@@ -25,7 +24,7 @@ from .style import FAINT_INK, RIGHT, styled
 _USUAL_SIZE, _BORDERS = QtCore.QSize(1100, 650), QtCore.QSize(44, 44)
 
 
-class pdw_display(LatestPdws):
+class pdw_display(latest_pdws):  # type: ignore[misc]
     """Plots the last `span` seconds of PDWs, but no more than `history` of them.
 
     It is drawn every `update_time` seconds, or less often if that would take over half
@@ -42,7 +41,7 @@ class pdw_display(LatestPdws):
                 "pdw_display needs a QApplication; in GRC, set Generate Options to QT GUI"
             )
         self.set_span(span)
-        super().__init__("pdw_display", int(history))
+        super().__init__(int(history))
         self._update_time = update_time
         with styled():
             figure = Figure()
