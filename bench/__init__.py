@@ -8,7 +8,7 @@ import importlib.util
 
 from gnuradio import gpudsp
 
-from . import files, flowgraphs, live, separation_cpu
+from . import emitters, files, flowgraphs, live, separation_cpu
 
 
 def run(only: str | None, samples: int, repeats: int) -> None:
@@ -31,6 +31,8 @@ def run(only: str | None, samples: int, repeats: int) -> None:
     devices = ["cpu", *(["cuda"] if gpu else [])]
     if only in (None, "files"):
         files.run(samples, repeats, devices)
+    if only in (None, "emitters"):
+        emitters.run(samples, repeats)
     if only == "live":
         live.run(devices)
     if only == "endurance":

@@ -159,7 +159,7 @@ knots_of(const sightings& pulses, members chosen, int least, errors usual)
             band / spacing * std::max(share_of(widths, is_as_wide), 0.004);
         if (others <= expected ||
             others * std::log(others / expected) - others + expected <
-                std::log(size_of(chosen)) + 3)
+                std::log(size_of(chosen)) + 7)
             continue;
         for (int& place : near) {
             is_taken[place] = 1;

@@ -13,6 +13,18 @@ std::pair<double, double> gaps_around(const series& times, double time)
              next == times.end() ? INFINITY : *next - time };
 }
 
+std::pair<const group*, const group*> by_pace(const group& one, const group& other)
+{
+    return one.interval < other.interval ? std::pair(&one, &other)
+                                         : std::pair(&other, &one);
+}
+
+bool are_near(estimate one, estimate other, double leeway)
+{
+    return std::abs(one.centre - other.centre) <=
+           6 * (one.spread + other.spread) + leeway;
+}
+
 bool sends_amid(const group& guest, const group& host)
 {
     const double longest = 4 * quantile(intervals_of(host.times), 0.9);
@@ -47,6 +59,7 @@ group::group(const sightings& all, members own, bool timed)
 {
     const series intervals = intervals_of(times);
     interval = median(intervals);
+    short_interval = quantile(intervals, 0.2);
     is_steady = timed && leaves_no_room(intervals);
 }
 
@@ -58,13 +71,15 @@ bool could_be_siblings(const group& one, const group& other)
                one.frequency.spread + other.frequency.spread;
 }
 
+bool share_a_channel(const group& one, const group& other)
+{
+    return are_near(one.frequency, other.frequency,
+                    0.2 / std::min(one.width.centre, other.width.centre));
+}
+
 bool abut(const group& one, const group& other)
 {
-    const auto are_near = [](estimate left, estimate right, double leeway) {
-        return std::abs(left.centre - right.centre) <=
-               6 * (left.spread + right.spread) + leeway;
-    };
-    return are_near(one.frequency, other.frequency, 0) &&
+    return share_a_channel(one, other) &&
            are_near(one.width, other.width, 1.5 * one.tick);
 }
 
@@ -75,30 +90,31 @@ bool are_concurrent(const group& one, const group& other)
 
 bool take_turns(const group& one, const group& other)
 {
-    const auto [dense, sparse] =
-        std::minmax({ &one, &other }, [](auto* left, auto* right) {
-            return left->interval < right->interval;
-        });
-    return share_of(thinned(sparse->times), [host = dense](double time) {
-               const auto [before, after] = gaps_around(host->times, time);
-               return std::min(before, after) < 0.3 * host->interval;
-           }) < 0.04;
+    const auto [dense, sparse] = by_pace(one, other);
+    int amid = 0;
+    int close = 0;
+    for (const double time : thinned(sparse->times, 127)) {
+        const auto [before, after] = gaps_around(dense->times, time);
+        amid += std::min(before, after) < 2 * dense->interval ? 1 : 0;
+        close += std::min(before, after) < 0.3 * dense->short_interval ? 1 : 0;
+    }
+    return close * 20 < amid;
 }
 
 bool are_in_step(const group& one, const group& other)
 {
-    const bool is_denser = one.interval < other.interval;
-    const group& dense = is_denser ? one : other;
-    const double ratio = (is_denser ? other : one).interval / dense.interval;
-    if (dense.is_steady &&
+    const auto [dense, sparse] = by_pace(one, other);
+    const double ratio = sparse->interval / dense->interval;
+    if (dense->is_steady &&
         !(std::abs(ratio / std::rint(ratio) - 1) < 0.08 && ratio < 4.5))
         return false;
     series offsets;
-    for (const double time : thinned((is_denser ? other : one).times, 24))
-        if (const auto [before, after] = gaps_around(dense.times, time);
+    for (const double time : thinned(sparse->times, 24))
+        if (const auto [before, after] = gaps_around(dense->times, time);
             std::isfinite(before + after))
             offsets.push_back(after);
-    return offsets.size() >= 4 && robust_estimate(offsets).spread < 0.13 * dense.interval;
+    return offsets.size() >= 4 &&
+           robust_estimate(offsets).spread < 0.13 * dense->interval;
 }
 
 bool have_one_pace(const group& one, const group& other, double tolerance)

@@ -11,7 +11,8 @@ struct group {
 
     members pulses;
     series times;
-    double interval; ///< the median
+    double interval = NAN; ///< the median
+    double short_interval = NAN;
     estimate frequency;
     estimate width;
     double tick;
@@ -21,6 +22,8 @@ struct group {
 
 /// Whether they have one width and two frequencies.
 bool could_be_siblings(const group& one, const group& other);
+
+bool share_a_channel(const group& one, const group& other);
 
 /// Whether their frequencies and widths are so near that they could be one cluster.
 bool abut(const group& one, const group& other);

@@ -61,20 +61,34 @@ void part_cell(members& cell,
         found.groups.push_back(std::move(rest));
 }
 
-/// Rejoins the pieces of a cluster that was cut where it is thin by chance.
-void mend(partition& found)
+/// Joins the groups that `are_related` accepts, if they take turns.
+template <class Test>
+void join_where(partition& found, Test are_related)
 {
     for (int piece = size_of(found.groups) - 1; piece > 0; --piece)
         for (int index = 0; index < piece; ++index) {
             group& rest = found.groups[index];
             const group& part = found.groups[piece];
-            if ((rest.is_steady && part.is_steady) || !abut(rest, part) ||
-                !are_concurrent(rest, part) || !take_turns(rest, part))
-                continue;
-            found.absorb(rest, part.pulses);
-            found.groups.erase(found.groups.begin() + piece);
-            break;
+            if (are_related(rest, part) && take_turns(rest, part) &&
+                are_concurrent(rest, part)) {
+                found.absorb(rest, part.pulses);
+                found.groups.erase(found.groups.begin() + piece);
+                break;
+            }
         }
+}
+
+/// Of a cluster that was cut where it is thin by chance.
+bool are_pieces(const group& one, const group& other)
+{
+    return !(one.is_steady && other.is_steady) && abut(one, other);
+}
+
+/// Of an emitter that sends data in the widths of its pulses.
+bool are_symbols(const group& one, const group& other)
+{
+    return !one.is_steady && !other.is_steady && share_a_channel(one, other) &&
+           std::min(size_of(one.pulses), size_of(other.pulses)) >= 2 * convincing_pulses;
 }
 
 void part_cells(std::vector<members> cells, partition& found, const field_of_view& view)
@@ -86,7 +100,7 @@ void part_cells(std::vector<members> cells, partition& found, const field_of_vie
     train_finder finder(found.pulses, found.least);
     for (members& cell : cells)
         part_cell(cell, finder, found, view);
-    mend(found);
+    join_where(found, are_pieces);
 }
 
 /// Of the measurements, as the steady groups show them.
@@ -150,6 +164,7 @@ std::vector<members> groups_of(const sightings& pulses, int least)
         part_cells(knots_of(pulses, found.strays(), least, usual_errors(found, view)),
                    found, view);
     }
+    join_where(found, are_symbols);
     drop_noise(found);
     return with_strays_adopted(std::move(found), view);
 }

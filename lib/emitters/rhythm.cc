@@ -38,6 +38,7 @@ series
 count_periods(const series& intervals, Expected expected, double tolerance, rhythm& found)
 {
     series singles(intervals.size(), NAN);
+    series known;
     for (int index = 0; index < size_of(intervals); ++index) {
         const double ratio = intervals[index] / expected(index);
         if (!(ratio >= 0.5 && ratio < most_missed_in_a_row + 1.5))
@@ -49,11 +50,17 @@ count_periods(const series& intervals, Expected expected, double tolerance, rhyt
         found.missed += periods - 1;
         found.periods += periods;
         found.seconds += intervals[index];
-        if (periods == 1) {
-            singles[index] = intervals[index];
-            found.shortest = std::fmin(found.shortest, intervals[index]);
-            found.longest = std::fmax(found.longest, intervals[index]);
-        }
+        if (periods == 1)
+            known.push_back(singles[index] = intervals[index]);
+    }
+    if (!known.empty()) {
+        // The very extremes may be due to a pulse of another emitter.
+        const auto low = known.begin() + size_of(known) / 200;
+        const auto high = known.end() - 1 - size_of(known) / 200;
+        std::nth_element(known.begin(), low, known.end());
+        found.shortest = *low;
+        std::nth_element(low, high, known.end());
+        found.longest = *high;
     }
     return singles;
 }
@@ -231,12 +238,15 @@ framing best_frame(const series& times, double tick, int orders)
 {
     auto peaks = recurrences_of(times, tick, { 96, orders, 0.4 });
     double sharpest = INFINITY;
-    for (const recurrence& peak : peaks)
+    double fullest = 0;
+    for (const recurrence& peak : peaks) {
         sharpest = std::min(sharpest, peak.spread);
+        fullest = std::max(fullest, std::min(peak.share, 1.0));
+    }
     framing best;
     int tries = 12;
     for (const recurrence& peak : peaks) {
-        if (peak.spread > 2.5 * sharpest || peak.share < 0.5)
+        if (peak.spread > 2.5 * sharpest || peak.share < std::max(0.5, 0.78 * fullest))
             continue;
         if (framing next = in_frames(times, tick, peak); next.share > best.share + 0.02)
             best = std::move(next);
@@ -341,10 +351,13 @@ rhythm rhythm_of(const series& times, double tick, const rhythm& earlier)
     // The search for a frame is slow, so it is made only if it may change the verdict.
     const bool is_as_before =
         plain && plain->kind == earlier.kind && std::isnan(earlier.frame_spread);
-    const bool is_exact = plain &&
-                          single.spread <= std::max(1e-4 * single.centre, 0.75 * tick) &&
-                          plain->seconds > 0.99 * (times.back() - times.front()) &&
-                          plain->missed < 0.16 * plain->periods;
+    const double precision = std::max(3e-4 * single.centre, 3 * tick);
+    const bool is_exact =
+        plain && plain->missed < 0.16 * plain->periods &&
+        share_of(intervals, [&](double interval) {
+            const double periods = std::min(std::rint(interval / single.centre), 5.0);
+            return std::abs(interval - periods * single.centre) > precision;
+        }) < 0.005;
     if (is_as_before || is_exact)
         return *plain;
     framing framed = best_frame(times, tick, 2 * most_stagger_levels);
@@ -353,8 +366,14 @@ rhythm rhythm_of(const series& times, double tick, const rhythm& earlier)
         if (framing longer = best_frame(times, tick, most_levels);
             longer.share > framed.share - 0.02)
             framed = std::move(longer);
-    return framed.found.kind != pri_pattern::unknown ? framed.found
-                                                     : plain.value_or(rhythm{});
+    // A few long frames may agree by chance.
+    const bool is_doubtful = plain &&
+                             size_of(framed.found.levels) > most_stagger_levels &&
+                             framed.found.kind == pri_pattern::staggered &&
+                             times.back() - times.front() < 6 * framed.found.frame;
+    return framed.found.kind == pri_pattern::unknown || is_doubtful
+               ? plain.value_or(rhythm{})
+               : framed.found;
 }
 
 } // namespace gr::gpudsp::emitters

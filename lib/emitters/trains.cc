@@ -111,7 +111,7 @@ std::vector<train> train_finder::search(const series& times, double tick, bool i
         *std::max_element(intervals.begin(), intervals.end()) > silence &&
         !is_one_line(times);
     if (crowded < 0.004 && (is_long || is_first) && !has_two_paces)
-        return { { evenly_paced(times, intervals), false } };
+        return { { evenly_paced(times, intervals), !is_long && is_one_line(times) } };
 
     const bool is_noisy = is_like_noise(intervals);
     int& patience = is_noisy ? d_patience_with_noise : d_patience;

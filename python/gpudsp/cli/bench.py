@@ -17,7 +17,15 @@ def add_to(commands: Any) -> None:
     )
     parser.add_argument(
         "--only",
-        choices=("arrays", "flowgraphs", "files", "separation", "live", "endurance"),
+        choices=(
+            "arrays",
+            "flowgraphs",
+            "files",
+            "emitters",
+            "separation",
+            "live",
+            "endurance",
+        ),
         help="run one part; the last two run only so",
     )
     parser.add_argument(

@@ -11,7 +11,7 @@ from typing import Any
 
 from gnuradio import gr
 
-from .._native import ParameterError
+from .._native import ParameterError, parse_number
 from .extraction import Extraction, add_extraction_flags
 from .flags import errors_naming_flags, number_of
 from .messages import say
@@ -39,10 +39,13 @@ def add_to(commands: Any) -> None:
 class Watchdog:
     """A driver whose radio has gone may neither end its stream nor stop."""
 
-    def __init__(self, job: Extraction, wanted_samples: float) -> None:
+    def __init__(
+        self, job: Extraction, wanted_samples: float, longest_wait: float
+    ) -> None:
         self.wanted_samples = wanted_samples
         self.job = job
         self.samples = 0
+        self.may_be_sorting = longest_wait >= _LONGEST_SILENCE_SECONDS
         self.has_failed = False
         self.has_warned = False
         self.progressed = self.was_running = time.monotonic()
@@ -58,7 +61,7 @@ class Watchdog:
             self.samples, self.progressed = seen.samples, now
         elif now - self.progressed < _LONGEST_SILENCE_SECONDS or self.has_failed:
             pass
-        elif seen.pulses > extractor.count():
+        elif seen.pulses > extractor.count() and not self.may_be_sorting:
             if not self.has_warned:
                 say("warning: an output takes no PDWs, so the radio is losing samples")
             self.has_warned, self.progressed = True, now
@@ -96,7 +99,12 @@ def run(given: argparse.Namespace) -> int:
             center=radio.center,
             start_time=given.start_time or "now",
         )
-    watchdog = Watchdog(job, 0 if radio.is_file else samples or math.inf)
+    longest_wait = (
+        float(parse_number(given.max_wait))
+        if given.max_wait not in (None, "", "auto")
+        else 0
+    )
+    watchdog = Watchdog(job, 0 if radio.is_file else samples or math.inf, longest_wait)
     job.run(samples, job.finish, watchdog.look)
     return watchdog.conclude()
 
