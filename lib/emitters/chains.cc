@@ -7,8 +7,15 @@ namespace {
 
 constexpr int most_steps = 5;
 constexpr double cost_of_miss = 1.7;
-constexpr double gate = 4.5;
+constexpr double gate = 5.5;
 constexpr int most_in_gate = 6;
+
+/// Weak pulses are timed worse, so the tails are longer than a Gaussian's.
+double cost_of_error(double spreads)
+{
+    const double size = std::abs(spreads);
+    return size < 2 ? 0.5 * size * size : 1.5 * size - 1;
+}
 
 struct node {
     double score = 0;
@@ -49,7 +56,7 @@ std::vector<node> best_paths(const series& times, recurrence link)
                  ++earlier) {
                 const double error = (times[earlier] - due) / spread[steps];
                 const double score =
-                    nodes[earlier].score + gain[steps] - 0.5 * error * error;
+                    nodes[earlier].score + gain[steps] - cost_of_error(error);
                 if (score > here.score)
                     here = { score, earlier, steps };
             }

@@ -63,10 +63,15 @@ group::group(const sightings& all, members own, bool timed)
     is_steady = timed && leaves_no_room(intervals);
 }
 
-bool could_be_siblings(const group& one, const group& other)
+bool have_one_width(const group& one, const group& other)
 {
     return std::abs(one.width.centre - other.width.centre) <=
-               0.05 * one.width.centre + 1.5 * one.tick &&
+           0.05 * one.width.centre + 1.5 * one.tick;
+}
+
+bool could_be_siblings(const group& one, const group& other)
+{
+    return have_one_width(one, other) &&
            std::abs(one.frequency.centre - other.frequency.centre) >
                one.frequency.spread + other.frequency.spread;
 }
@@ -88,7 +93,7 @@ bool are_concurrent(const group& one, const group& other)
     return sends_amid(one, other) || sends_amid(other, one);
 }
 
-bool take_turns(const group& one, const group& other)
+bool take_turns(const group& one, const group& other, double clearance)
 {
     const auto [dense, sparse] = by_pace(one, other);
     int amid = 0;
@@ -96,7 +101,7 @@ bool take_turns(const group& one, const group& other)
     for (const double time : thinned(sparse->times, 127)) {
         const auto [before, after] = gaps_around(dense->times, time);
         amid += std::min(before, after) < 2 * dense->interval ? 1 : 0;
-        close += std::min(before, after) < 0.3 * dense->short_interval ? 1 : 0;
+        close += std::min(before, after) < clearance * dense->short_interval ? 1 : 0;
     }
     return close * 20 < amid;
 }

@@ -20,6 +20,8 @@ struct group {
     bool is_steady; ///< and leave no room for pulses on other channels
 };
 
+bool have_one_width(const group& one, const group& other);
+
 /// Whether they have one width and two frequencies.
 bool could_be_siblings(const group& one, const group& other);
 
@@ -32,7 +34,8 @@ bool abut(const group& one, const group& other);
 bool are_concurrent(const group& one, const group& other);
 
 /// Whether their pulses keep clear of each other, as those of unrelated emitters cannot.
-bool take_turns(const group& one, const group& other);
+/// The clearance is a share of the busier one's short interval.
+bool take_turns(const group& one, const group& other, double clearance = 0.3);
 
 /// Whether the pulses of one follow those of the other after much the same time.
 bool are_in_step(const group& one, const group& other);

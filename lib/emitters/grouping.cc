@@ -87,8 +87,22 @@ bool are_pieces(const group& one, const group& other)
 /// Of an emitter that sends data in the widths of its pulses.
 bool are_symbols(const group& one, const group& other)
 {
-    return !one.is_steady && !other.is_steady && share_a_channel(one, other) &&
-           std::min(size_of(one.pulses), size_of(other.pulses)) >= 2 * convincing_pulses;
+    return share_a_channel(one, other) &&
+           std::min(size_of(one.pulses), size_of(other.pulses)) >=
+               2 * convincing_pulses &&
+           !is_one_line(one.times) && !is_one_line(other.times);
+}
+
+/// As a channel that was left out of its hopper does.
+bool fills_gaps(const group& one, const group& other)
+{
+    const auto is_gappy = [](const group& some) {
+        return some.is_timed && size_of(some.times) * some.interval <
+                                    0.8 * (some.times.back() - some.times.front());
+    };
+    return have_one_width(one, other) &&
+           is_gappy(one.interval < other.interval ? one : other) &&
+           take_turns(one, other, 0.7);
 }
 
 void part_cells(std::vector<members> cells, partition& found, const field_of_view& view)
@@ -165,6 +179,7 @@ std::vector<members> groups_of(const sightings& pulses, int least)
                    found, view);
     }
     join_where(found, are_symbols);
+    join_where(found, fills_gaps);
     drop_noise(found);
     return with_strays_adopted(std::move(found), view);
 }

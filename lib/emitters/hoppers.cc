@@ -100,14 +100,23 @@ void join_trains_in(const members& pool, partition& found)
 
 void join_hoppers(partition& found)
 {
-    const std::vector<bool> possible = possible_channels(found.groups);
-    join_trains_in(found.pulses_whose_owner(
-                       [&](int owner) { return owner >= 0 && possible[owner]; }),
-                   found);
-    join_trains_in(found.pulses_whose_owner([&](int owner) {
-        return owner < 0 || !found.groups[owner].is_steady;
-    }),
-                   found);
+    std::vector<bool> possible;
+    const auto join = [&](bool with_strays, bool with_steady) {
+        join_trains_in(found.pulses_whose_owner([&](int owner) {
+            return owner < 0 ? with_strays : with_steady ? possible[owner] : !found.groups[owner].is_steady;
+        }), found);
+    };
+    // Strays are mostly noise, so the groups get a first try without them.
+    possible = possible_channels(found.groups);
+    join(false, true);
+    join(true, false);
+    // A hopper that goes round may have some channels among the groups and some astray.
+    possible = possible_channels(found.groups);
+    int steady = 0;
+    for (int index = 0; index < size_of(possible); ++index)
+        steady += possible[index] && found.groups[index].is_steady ? 1 : 0;
+    if (steady > 1 && steady <= most_neighbours)
+        join(true, true);
 }
 
 } // namespace gr::gpudsp::emitters

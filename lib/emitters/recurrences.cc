@@ -55,7 +55,8 @@ recurrences_of(const series& times, double tick, recurrence_search search)
 
     const int run = std::max(2, static_cast<int>(search.least_share * anchors));
     const double sharp = spacing * run / anchors / least_contrast;
-    const double least_spread = std::max(0.35 * tick, 1e-5 * spacing);
+    // Times may be whole samples, which makes a peak look sharper than it is.
+    const double least_spread = std::max(0.55 * tick, (tick > 0 ? 1e-5 : 6e-4) * spacing);
     const auto extent = [&](int low) { return lags[low + run] - lags[low]; };
     std::vector<recurrence> peaks;
     for (int low = 0; low + run < size_of(lags); ++low) {

@@ -39,17 +39,6 @@ double share_below(const series& intervals, double fraction)
     return share_of(intervals, [&](double interval) { return interval <= limit; });
 }
 
-/// Whether a train has one PRI, and so is no choice from the places of a stagger.
-bool is_one_line(const series& times)
-{
-    const series intervals = intervals_of(times);
-    const double pri = quantile(intervals, 0.25);
-    return share_of(intervals, [&](double interval) {
-               return interval < 6 * pri &&
-                      std::abs(interval / pri - std::rint(interval / pri)) > 0.03;
-           }) < 0.1;
-}
-
 /// A few trains leave fewer long gaps than noise does, whose mean square interval is
 /// twice the square of its mean.
 bool is_like_noise(const series& intervals)
@@ -93,6 +82,16 @@ bool is_one_emitter(const sightings& pulses,
 }
 
 } // namespace
+
+bool is_one_line(const series& times)
+{
+    const series intervals = intervals_of(times);
+    const double pri = quantile(intervals, 0.25);
+    return share_of(intervals, [&](double interval) {
+               return interval < 6 * pri &&
+                      std::abs(interval / pri - std::rint(interval / pri)) > 0.03;
+           }) < 0.1;
+}
 
 bool is_evenly_paced(const series& times)
 {

@@ -20,6 +20,9 @@ struct train {
     }
 };
 
+/// Whether every interval, short of a silence, is a whole number of one PRI.
+bool is_one_line(const series& times);
+
 bool is_evenly_paced(const series& times);
 
 /// After many searches that found nothing, it takes only the trains that need none.
