@@ -129,6 +129,16 @@ def test_annotations_are_marked_on_their_recording(tmp_path):
     assert ("Pulses: 1 " in Page().text, len(Page().images)) == (True, 1)
 
 
+def test_annotations_from_several_runs_keep_their_times():
+    commands.run("gpudsp", "synth", "a.sigmf-meta", "--duration", "0.2")
+    for part in ("--count", "--offset"):
+        commands.run("gpudsp", "pdw", "a.sigmf-meta", part, "1M", "-o", "a.sigmf-meta")
+    report("a.sigmf-meta", "--emitter-table", "table.csv")
+    table = np.genfromtxt("table.csv", delimiter=",", names=True)
+    assert (table["first_s"] < 0.05).all()
+    assert (table["last_s"] > 0.15).all()
+
+
 def test_unlabelled_pulses_are_sorted_in_any_order():
     save("a.npy", np.random.default_rng(0).permutation(TWO))
     report("a.npy")

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Whether a pulse's phase is level but for jumps, and on how many chips those lie.
+// Whether a pulse's phase is level but for jumps.
 
+#include "pulse/chips_math.h"
 #include "pulse/phase_math.h"
 
 namespace gr::gpudsp {
@@ -39,6 +40,7 @@ struct jump_collector {
     int stretches = 0;
     int jumps = 0;
     float jumped = 0; ///< cycles in all
+    int longest_break = 0;
     int level_end = 0;
     double level_phase = 0; ///< the latest stretch's, without the carrier, at its end
 
@@ -66,95 +68,10 @@ struct jump_collector {
             ++jumps;
             jumped += fabsf(wrapped(change));
         }
+        longest_break = greater(longest_break, first - level_end);
         level_end = end;
     }
 };
-
-struct chip_grid {
-    float cost; ///< the lower, the likelier; infinite for a grid that does not fit
-    int chips;
-};
-
-/// Counts each run in chips of about `size`, and fits a grid to that. `places` are the
-/// jumps'. The pulse's ends weigh less, since its edges may or may not be part of a chip.
-GPUDSP_STEP chip_grid fit_grid(
-    const phase_track& track, const double* places, int jumps, float shortest, float size)
-{
-    const float jump_error = 0.3F + 0.015F * shortest;
-    const float end_error =
-        0.3F + 1.0F / static_cast<float>(track.cell_size) + 0.03F * shortest;
-    const double end_weight = jump_error * jump_error / (end_error * end_error);
-    double total = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
-    double chip = 0;
-    double earlier = track.rise;
-    for (int k = -1; k <= jumps; ++k) {
-        const bool is_end = k < 0 || k == jumps;
-        const double place = k < 0 ? track.rise : is_end ? track.fall : places[k];
-        const float run =
-            k < 0 ? 0
-                  : greater(1.0F,
-                            floorf(static_cast<float>(place - earlier) / size + 0.5F));
-        const double weight = is_end ? end_weight : 1;
-        chip += run;
-        total += weight;
-        x += weight * chip;
-        y += weight * place;
-        xx += weight * chip * chip;
-        xy += weight * chip * place;
-        yy += weight * place * place;
-        earlier = place;
-    }
-    const double along = xy - x * y / total;
-    const auto misfit =
-        static_cast<float>(yy - y * y / total - along * along / (xx - x * x / total)) /
-        (jump_error * jump_error);
-    // A finer grid fits anything, so it pays for each jump's choice of places.
-    const auto count = static_cast<float>(jumps);
-    const float cost = greater(0.0F, misfit / 2) + count * logf(static_cast<float>(chip));
-    return { misfit < 2 * count + 12 && size >= 1.6F ? cost : INFINITY,
-             static_cast<int>(chip) };
-}
-
-struct run_lengths {
-    float shortest;
-    float longest;
-};
-
-/// Of the runs from `first` to `end`, where run k leads up to jump k.
-GPUDSP_STEP run_lengths
-runs_of(const phase_track& track, const double* places, int jumps, int first, int end)
-{
-    const auto run = [&](int k) {
-        return static_cast<float>((k < jumps ? places[k] : track.fall) -
-                                  (k > 0 ? places[k - 1] : track.rise));
-    };
-    const float longest = greatest_in(first, end, run);
-    return { longest - greatest_in(first, end, [&](int k) { return longest - run(k); }),
-             longest };
-}
-
-/// Tries chips from a little over the shortest run down to a third of it. Returns 0 if no
-/// count stands out.
-GPUDSP_STEP int count_chips(const phase_track& track, const double* places, int jumps)
-{
-    const float shortest = runs_of(track, places, jumps, 0, jumps + 1).shortest;
-    const float largest = 1.1F * shortest + 3;
-    const float ratio = logf(greater(shortest / 3.3F, 1.6F) / largest) / (lane_count - 1);
-    lanes<float> costs;
-    lanes<int> chips;
-    each_lane([&](int lane) {
-        const chip_grid own = fit_grid(track, places, jumps, shortest,
-                                       largest * expf(ratio * static_cast<float>(lane)));
-        costs[lane] = own.cost;
-        chips[lane] = own.chips;
-    });
-    const int best = lane_ranked(costs, all_lanes, 1);
-    const float cost = costs.of(best);
-    const int count = chips.of(best);
-    const lane_mask rivals = lanes_where(
-        [&](int lane) { return chips[lane] != count && costs[lane] < cost + 0.5F; });
-    return cost < INFINITY && rivals == 0 ? count : 0;
-}
 
 /// Spoils the track's phases.
 GPUDSP_STEP phase_code find_code(const phase_track& track)
@@ -182,20 +99,31 @@ GPUDSP_STEP phase_code find_code(const phase_track& track)
     lanes_meet();
 
     const line_fit& pooled = collector.pooled;
-    phase_code code;
-    code.fits =
-        collector.jumps > 0 && 2 * pooled.count >= track.count &&
-        track.explains(pooled.scatter(), pooled.count - collector.stretches - 1, 0.025F);
-    if (!code.fits)
-        return code;
-    const int jumps = collector.jumps;
-    const run_lengths inner = runs_of(track, track.phases, jumps, 1, jumps);
-    code.chips = count_chips(track, track.phases, jumps);
-    code.is_marked = code.chips > 0 && code.chips < 8 * jumps &&
-                     3 * code.chips < track.count &&
-                     collector.jumped > 0.22F * static_cast<float>(jumps) &&
-                     (jumps < 3 || inner.longest > 1.5F * inner.shortest + 1);
-    return code;
+    const int longest_break =
+        greater(collector.longest_break, track.count - collector.level_end);
+    if (collector.jumps == 0 || 2 * pooled.count < track.count ||
+        longest_break > 4 + track.count / 10 ||
+        !track.explains(pooled.scatter(), pooled.count - collector.stretches - 1, 0.025F))
+        return {};
+
+    const jump_list jumps{ track.phases, collector.jumps, track.rise, track.fall };
+    const int chips = count_chips(jumps, track.rise_foot, track.fall_foot);
+    const float unit = jumps.shortest_run(1, jumps.count);
+    const int uneven = sum_in(
+        1, jumps.count, [&](int k) { return jumps.run(k) > 1.5F * unit + 1 ? 1 : 0; });
+    const float mean_jump = collector.jumped / static_cast<float>(jumps.count);
+    const bool is_marked = chips > 0 && chips < 8 * jumps.count &&
+                           3 * chips < track.count &&
+                           longest_break * chips < track.count && mean_jump > 0.22F &&
+                           4 * uneven >= jumps.count - 1;
+
+    // Narrow-band noise jumps at its dips too, but by any amount and at any time.
+    const float ripple =
+        sum_in(0, track.count, [&](int k) { return power_of(track.cells[k]); }) /
+            (static_cast<float>(track.count) * track.level * track.level) -
+        1;
+    const bool is_level = ripple < 0.04F + 4 * pi * pi * 2 * track.noise;
+    return { is_level || (is_marked && mean_jump > 0.43F), chips, is_marked };
 }
 
 } // namespace gr::gpudsp

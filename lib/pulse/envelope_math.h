@@ -13,6 +13,8 @@ struct pulse_body {
     cfloat* samples;
     float rise; ///< the half-amplitude crossings, as places among the samples
     float fall;
+    float rise_foot; ///< how far the edges reach beyond them
+    float fall_foot;
     int first; ///< the samples between the edges
     int end;
     float noise; ///< as magnitude_noise()
@@ -51,13 +53,17 @@ GPUDSP_STEP top_faults find_top_faults(const pulse_body& body)
     const float start = level_at(body.rise);
     if (!(start > 0))
         return {};
-    const float variance =
-        greater(body.noise, static_cast<float>(top.scatter() / (top.count - 2)));
+    const auto scatter =
+        static_cast<float>(greater(0.0, top.scatter()) / (top.count - 2));
+    // The floor can be too high, as where there is no noise at all.
+    const float noise = top.count < 16 ? body.noise : lesser(body.noise, 2 * scatter);
+    const auto top_level = static_cast<float>(top.mean);
 
     constexpr float finest = 0.05F; // no figure is given that could be further off
     top_faults faults;
     const float width = body.fall - body.rise;
-    if (sqrtf(variance / static_cast<float>(top.xx)) * width < finest * start)
+    if (sqrtf(greater(noise, scatter) / static_cast<float>(top.xx)) * width <
+        finest * top_level)
         faults.droop = -100 * slope * width / start;
 
     const int from = greater(0, static_cast<int>(ceilf(body.rise)));
@@ -65,8 +71,8 @@ GPUDSP_STEP top_faults find_top_faults(const pulse_body& body)
     const float excess = greatest_in(from, to, [&](int k) {
         return body.magnitude(k) - level_at(static_cast<float>(k));
     });
-    const float by_chance =
-        sqrtf(variance) * (1.5F + sqrtf(2 * logf(static_cast<float>(to - from + 1))));
+    const float by_chance = sqrtf(body.noise > 0 ? noise : scatter) *
+                            (1.5F + sqrtf(2 * logf(static_cast<float>(to - from + 1))));
     if (excess > by_chance * (by_chance < 3 * finest * start ? 1 : 2))
         faults.overshoot = 100 * excess / start;
     else if (by_chance < finest * start)

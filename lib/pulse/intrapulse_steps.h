@@ -62,30 +62,54 @@ GPUDSP_STEP pulse_body body_of(const pulse_record& record,
     const float rise =
         std::isnan(word.toa_offset_samples) ? -0.5F : word.toa_offset_samples;
     const float fall = rise + static_cast<float>(word.width_s * word.sample_rate_hz);
-    // A straight edge ends 0.625 of its 10-90% time past its middle. Its last two samples
-    // are kept, for the sake of short chips.
+    // A straight edge reaches 0.625 of its 10-90% time from its middle.
+    const auto foot = [&](float seconds) {
+        return std::isnan(seconds) ? 2 : 0.625F * seconds * rate;
+    };
+    // Its last two samples are kept, for the sake of short chips.
     const auto inwards = [&](float seconds) {
-        return lesser(greater(0.5F, 0.625F * seconds * rate - 2), (fall - rise) / 8);
+        return lesser(greater(0.5F, foot(seconds) - 2), (fall - rise) / 8);
     };
     const int first = lesser(
         greater(0, static_cast<int>(ceilf(rise + inwards(word.rise_s)))), record.width);
     const int end =
         lesser(record.width, static_cast<int>(fall - inwards(word.fall_s)) + 1);
-    return { samples, rise, fall, first, greater(first, end), magnitude_noise(record) };
+    return { samples,
+             rise,
+             fall,
+             foot(word.rise_s),
+             foot(word.fall_s),
+             first,
+             greater(first, end),
+             magnitude_noise(record) };
 }
 
+/// Copies the pulse to its frame, and flags it if it beats.
 template <class Reader>
 struct unpack_step {
-    pulse_batch batch;
+    intrapulse_job job;
     Reader reader;
 
     GPUDSP_STEP void operator()(int64_t slot) const
     {
-        const pulse_span pulse(batch.records[batch.members[slot]]);
+        const pulse_batch& batch = job.batch;
+        const pulse_record& record = batch.records[batch.members[slot]];
+        const pulse_span pulse(record);
         cfloat* frame = batch.frames + (slot << batch.order);
         reader.read_together(pulse.first, pulse.width, frame);
         lanes_meet();
         each_in(0, pulse.width, [&](int k) { frame[k] = pulse.clean(frame[k]); });
+        lanes_meet();
+
+        // Clipping makes a single tone beat.
+        uint32_t& flags = job.words[batch.members[slot]].flags;
+        if ((flags & (pulse_flag::clipped | pulse_flag::nonfinite)) != 0)
+            return;
+        const bool beats = has_beats(frame, pulse.width, 2 * magnitude_noise(record)) ||
+                           is_one_beat(reader, record);
+        lanes_meet();
+        if (beats)
+            once([&] { flags |= pulse_flag::overlap; });
     }
 };
 
@@ -103,9 +127,6 @@ struct intrapulse_step {
             body_of(record, word, batch.frames + (slot << batch.order));
         const top_faults faults = find_top_faults(body);
         const bool is_clipped = (word.flags & pulse_flag::clipped) != 0;
-        // Clipping makes a single tone beat.
-        const bool beats = !is_clipped && record.width >= beat_points &&
-                           has_beats(body.samples, record.width, 2 * body.noise);
 
         const double rate = word.sample_rate_hz;
         const int cell_size = cell_size_for(
@@ -120,14 +141,17 @@ struct intrapulse_step {
                            is_clipped);
 
         // The dips of a filtered code can pass for beats.
-        if (beats && !found.code.is_marked) {
-            word.flags |= pulse_flag::overlap;
+        if ((word.flags & pulse_flag::overlap) != 0 && !found.code.is_marked) {
             word.rise_s = word.fall_s = word.top_dbfs = NAN;
         } else {
+            word.flags &= ~pulse_flag::overlap;
             const bool is_whole =
                 (word.flags & (pulse_flag::truncated | pulse_flag::split)) == 0;
             const bool is_true = is_whole && !is_clipped;
-            word.droop_pct = is_true ? faults.droop : NAN;
+            // Without both edges the width is the detector's, and may be part of the top.
+            const bool has_edges =
+                word.width_s != record.width / rate || fabsf(faults.droop) < 0.01F;
+            word.droop_pct = is_true && has_edges ? faults.droop : NAN;
             word.overshoot_pct = is_true ? faults.overshoot : NAN;
             word.modulation = found.kind;
             word.chirp_rate_hz_s = static_cast<float>(found.sweep_rate * rate * rate);
@@ -144,7 +168,7 @@ void analyser_loops<Backend>::look_inside(stream& queue, const intrapulse_job& j
 {
     Backend::with(job.batch.samples, [&](auto reader) {
         Backend::teams(queue, 0, job.batch.count,
-                       unpack_step<decltype(reader)>{ job.batch, reader });
+                       unpack_step<decltype(reader)>{ job, reader });
     });
     Backend::teams(queue, 0, job.batch.count, intrapulse_step{ job });
 }

@@ -166,44 +166,76 @@ GPUDSP_STEP bin_range bins_of(const band_extent& extent, int size)
     return { extent.high_first - size, extent.low_last };
 }
 
+/// One pulse's FFT, in which bins count round the ends.
+struct pulse_spectrum {
+    cfloat* bins;
+    int size;
+    int lobe; ///< bins on either side of a tone's peak that hold most of it
+
+    GPUDSP_STEP float power_at(int bin) const { return power_of(bins[bin & (size - 1)]); }
+};
+
+/// Between the outermost points 6 dB below `peak_power`. NaN if they are one tone's.
+template <class Meter>
+GPUDSP_STEP band wide_band(const Meter& meter,
+                           const pulse_spectrum& spectrum,
+                           float peak_power)
+{
+    const float level = peak_power / 4;
+    const bin_range bins =
+        bins_of(meter.find_extent(spectrum.bins, spectrum.size, level), spectrum.size);
+    if (bins.last - bins.first <= 2 * spectrum.lobe)
+        return { NAN, NAN };
+    const auto overhang = [&](int bin, int outward) {
+        const float inner = sqrtf(spectrum.power_at(bin));
+        const float outer = sqrtf(spectrum.power_at(bin + outward));
+        const float edge = sqrtf(level);
+        return outer < edge ? (inner - edge) / (inner - outer) : 0.5F;
+    };
+    const double low = static_cast<double>(bins.first) - overhang(bins.first, -1);
+    const double high = static_cast<double>(bins.last) + overhang(bins.last, 1);
+    const double bin_width = 1.0F / static_cast<float>(spectrum.size);
+    return { (low + high) / 2 * bin_width, static_cast<float>((high - low) * bin_width) };
+}
+
+/// May spoil the bins.
 template <class Meter>
 GPUDSP_STEP band
-find_band(const Meter& meter, const pulse_span& pulse, const cfloat* spectrum, int size)
+find_band(const Meter& meter, const pulse_span& pulse, cfloat* bins, int size)
 {
-    const spectrum_peak peak = meter.find_peak(spectrum, size);
+    const spectrum_peak peak = meter.find_peak(bins, size);
     if (pulse.width < 2 || !(peak.power > 0) || !is_finite_power(peak.total))
         return { NAN, NAN };
-    const auto power_at = [&](int bin) { return power_of(spectrum[bin & (size - 1)]); };
-    const double bin_width = 1.0F / static_cast<float>(size);
 
     // A tone keeps 92% of its energy this near its peak, and 74% if it is hard-clipped.
     const int lobe = lesser((3 * size + pulse.width) / (2 * pulse.width), size / 2 - 1);
+    const pulse_spectrum spectrum{ bins, size, lobe };
     float in_lobe = 0;
     for (int bin = peak.bin - lobe; bin <= peak.bin + lobe; ++bin)
-        in_lobe += power_at(bin);
+        in_lobe += spectrum.power_at(bin);
 
-    if (in_lobe < 0.65F * peak.total) {
-        const float level = peak.power / 4;
-        const bin_range bins = bins_of(meter.find_extent(spectrum, size, level), size);
-        if (bins.last - bins.first > 2 * lobe) {
-            const auto overhang = [&](int bin, int outward) {
-                const float inner = sqrtf(power_at(bin));
-                const float outer = sqrtf(power_at(bin + outward));
-                const float edge = sqrtf(level);
-                return outer < edge ? (inner - edge) / (inner - outer) : 0.5F;
-            };
-            const double low = static_cast<double>(bins.first) - overhang(bins.first, -1);
-            const double high = static_cast<double>(bins.last) + overhang(bins.last, 1);
-            return { (low + high) / 2 * bin_width,
-                     static_cast<float>((high - low) * bin_width) };
-        }
-    }
     // The vertex of a parabola through the peak and its neighbours.
-    const float below = sqrtf(power_at(peak.bin - 1));
-    const float above = sqrtf(power_at(peak.bin + 1));
+    const float below = sqrtf(spectrum.power_at(peak.bin - 1));
+    const float above = sqrtf(spectrum.power_at(peak.bin + 1));
     const float curvature = 2 * sqrtf(peak.power) - below - above;
     const double shift = curvature > 0 ? (above - below) / (2 * curvature) : 0;
-    return tone_near(meter, pulse, (peak.bin + shift) * bin_width);
+
+    band found{ NAN, NAN };
+    if (in_lobe < 0.65F * peak.total)
+        found = wide_band(meter, spectrum, peak.power);
+    // A faint line, such as a DC offset, towers over a long chirp's bins. Each thread
+    // clears it for itself, and find_extent() has waited for those that were reading it.
+    if (std::isnan(found.width) && in_lobe < 0.05F * peak.total && size >= 128 * lobe) {
+        for (int bin = peak.bin - 16 * lobe; bin <= peak.bin + 16 * lobe; ++bin)
+            bins[bin & (size - 1)] = {};
+        found = wide_band(meter, spectrum, meter.find_peak(bins, size).power);
+        // If the rest fills the whole band it is noise, and the line is the pulse.
+        found.width = found.width < 0.95F ? found.width : NAN;
+    }
+    if (!std::isnan(found.width))
+        return found;
+    return tone_near(meter, pulse,
+                     (peak.bin + shift) * (1.0F / static_cast<float>(size)));
 }
 
 } // namespace gr::gpudsp

@@ -17,6 +17,8 @@ struct phase_track {
     int cell_size;
     float rise; ///< the half-amplitude crossings, as places among the cells
     float fall;
+    float rise_foot; ///< how far the edges reach beyond them
+    float fall_foot;
     float level; ///< a cell's mean magnitude
     float noise; ///< the variance that noise gives a phase
 
@@ -96,6 +98,8 @@ GPUDSP_STEP phase_track track_phase(const pulse_body& body,
              cell_size,
              (body.rise - origin) / size,
              (body.fall - origin) / size,
+             body.rise_foot / size,
+             body.fall_foot / size,
              level,
              body.noise / size / (level * level * 4 * pi * pi) };
 }

@@ -120,6 +120,11 @@ def test_arrivals_stay_in_order_and_widths_positive(seed, device):
     assert (found["width_s"] > 0).all()
 
 
+def test_arrivals_stay_in_order_among_mode_s_pulses(recordings, device):
+    samples = np.fromfile(recordings / "modes1.cu8", np.uint8)
+    assert (pdws(samples, 2e6, preset="short", device=device)["pri_s"][1:] > 0).all()
+
+
 def test_a_reference_level_gives_dbm(device):
     found, _ = measure(copies(5, 500), 30, reference_level="-12.5dBm", device=device)
     np.testing.assert_allclose(found["power_dbm"], -10 - 12.5, atol=0.1)

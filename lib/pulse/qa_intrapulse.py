@@ -149,6 +149,41 @@ def test_on_off_keyed_recordings_are_unmodulated(name, recordings, device):
     assert not (found["flags"] & gpudsp.OVERLAP).any()
 
 
+@pytest.mark.parametrize(("chip", "edge"), [(4, 4), (10, 10), (20, 16)])
+def test_chips_that_take_in_the_edges(chip, edge, device):
+    width, phase = 13 * chip - edge, barker(13 * chip, 13)
+    coded = pulse(width, lambda t: phase(t + edge / 2), trapezoid(width, edge))
+    found, _ = measure([(width, coded)] * 100, 30, intrapulse=True, device=device)
+    assert (found["chips"] == 13).all()
+
+
+def test_narrow_noise_is_neither_a_code_nor_an_overlap(device):
+    def burst(t):
+        white = signals.noise(len(t), int(t[0] % 1 * 1e6), 1)
+        return trapezoid(150)(t) * np.convolve(white, np.hanning(9) / 1.7, "same")
+
+    signal, _ = train([(150, burst)] * 200, 25)
+    found = gpudsp.arrays.pdws(signal, 1, intrapulse=True, min_gap=40, device=device)
+    assert np.mean(names(found) == "other") > 0.85
+
+
+@pytest.mark.parametrize("apart", [0.02, 0.03, 0.18, 0.39])
+def test_equal_pulses_at_once_under_default_detection(apart, device):
+    """Slow beats come in pieces, some of which are flagged."""
+    first, second = pulse(300), pulse(300, frequency=0.1 - apart)
+    signal, arrivals = train([(350, lambda t: first(t) + second(t - 50))] * 50, 26)
+    found = gpudsp.arrays.pdws(signal, 1, intrapulse=True, device=device)
+    flagged = found["toa_s"][found["flags"] == gpudsp.OVERLAP]
+    assert len(set(np.searchsorted(arrivals - 100, flagged))) == 50
+
+
+def test_droop_near_the_limit_of_noise_is_unbiased(device):
+    found, _ = measure([(68, pulse(68))] * 2000, intrapulse=True, device=device)
+    droops = found["droop_pct"][np.isfinite(found["droop_pct"])]
+    assert 100 < len(droops) < 1900
+    assert abs(droops.mean()) < 1
+
+
 def test_a_filtered_code_is_no_overlap(device):
     window = np.hanning(9) / 4
     sharp = pulse(130, barker(130, 13), frequency=0)

@@ -57,6 +57,14 @@ def test_tone_frequency_is_near_the_cramer_rao_bound(width, side, device):
     assert np.sqrt(np.mean(error**2)) < 1.3 * bound
 
 
+@pytest.mark.parametrize("centre", [0.05, 0.3])
+def test_a_dc_offset_does_not_take_a_long_chirps_place(centre, device):
+    signal = train([chirp(20_000, centre, 0.2)]) + np.complex64(0.02)
+    [found] = pdws(signal, 1, device=device, **FIXED)
+    assert found["frequency_hz"] == pytest.approx(centre, abs=0.004)
+    assert found["bandwidth_hz"] == pytest.approx(0.2, rel=0.1)
+
+
 def test_tones_at_the_centre_and_the_edges_of_the_band(device):
     truth = [0, 1e-4, -1e-4, 0.499, -0.499]
     found = pdws(

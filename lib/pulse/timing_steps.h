@@ -42,7 +42,9 @@ measure_edges(const envelope<Reader>& around, const pulse_record& record, pdw& w
                                  1 - 2 * side, reach,
                                  level,        top.scatter / level }
                 .find();
-        (side == 0 ? edges[0] : edges[1]) = edge;
+        // One beyond the pulse's other end is a neighbour's.
+        if (edge.inwards <= static_cast<float>(top.last - top.first))
+            (side == 0 ? edges[0] : edges[1]) = edge;
     }
     const double period = 1 / word.sample_rate_hz;
     word.rise_s = edges[0].duration * static_cast<float>(period);

@@ -88,6 +88,29 @@ fit_top(const float (&levels)[top_probes], int first, int last, float reach, flo
     return top;
 }
 
+/// The dips of a filtered phase code are no part of its top, if the rest is level.
+GPUDSP_STEP void pass_over_dips(
+    const float (&levels)[top_probes], int first, int last, float noise, pulse_top& top)
+{
+    float count = 0;
+    float sum = 0;
+    float squares = 0;
+    GPUDSP_UNROLL
+    for (int k = 0; k < top_probes; ++k) {
+        const float height = levels[k] - top.level;
+        if (k >= first && k <= last && height > 0) {
+            count += 1;
+            sum += height;
+            squares += height * height;
+        }
+    }
+    const float mean = sum / count;
+    const float scatter = sqrtf(greater(noise, squares / count - mean * mean));
+    if (2 * count >= static_cast<float>(last - first + 1) && 2 * scatter < top.scatter &&
+        scatter < 0.08F * top.level)
+        top = { top.level + mean, 0, scatter, 0, 0 };
+}
+
 /// A low threshold lets in skirts and tails, so the probes close in on the strong part.
 template <class Reader>
 GPUDSP_STEP pulse_top find_top(const envelope<Reader>& around, float noise)
@@ -122,6 +145,8 @@ GPUDSP_STEP pulse_top find_top(const envelope<Reader>& around, float noise)
             const int margin = (kept + 1) / 4;
             pulse_top top = fit_top(levels, low + margin, high - margin,
                                     static_cast<float>(kept) / 2, noise);
+            if (top.scatter * top.scatter > 4 * noise && top.scatter > 0.05F * top.level)
+                pass_over_dips(levels, low + margin, high - margin, noise, top);
             top.first = begin;
             top.last = end - 1;
             return top;

@@ -164,6 +164,7 @@ def test_the_truth_can_annotate_its_recording(tmp_path):
         ([], "name a file"),
         (["a.txt", "--truth=t.csv"], "does not say how to store"),
         (["a.cf32", "--truth=a.cf32"], "two outputs"),
+        (["a.sigmf-data", "--truth=b.sigmf-meta"], "several scenes"),
         (["a.cf32", "--emitters=0"], "--emitters is 0"),
         (["a.cf32", "--duration=1e14"], "--duration is 1e+21 samples"),
         (["a.wav", "--rate=1000.5"], "WAV file cannot hold"),

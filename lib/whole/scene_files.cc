@@ -148,6 +148,15 @@ scene_counts write_scene(const std::string& recording,
         paths.push_back(is_sigmf(recording) ? with_extension(recording, "sigmf-data")
                                             : recording);
     check_distinct(paths);
+    for (const std::string& path : truths)
+        if (is_sigmf(path) && !(is_sigmf(recording) &&
+                                fs::absolute(path).lexically_normal() ==
+                                    fs::absolute(with_extension(recording, "sigmf-meta"))
+                                        .lexically_normal()))
+            throw parameter_error(
+                fmt::format("'{}' would gather the pulses of several scenes; annotate "
+                            "the scene's own SigMF recording, or write CSV, .h5 or .npy",
+                            path));
     std::vector<std::unique_ptr<pdw_output>> outputs;
     std::transform(truths.begin(), truths.end(), std::back_inserter(outputs),
                    make_pdw_output);

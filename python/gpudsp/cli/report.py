@@ -70,6 +70,7 @@ def run(given: argparse.Namespace) -> int:
     output = PictureFile(given.output, renderers, [*in_use, given.emitter_table or "-"])
     sorting = {name: getattr(given, name) for name in _SORTING}
     resorts = given.emitters or any(sorting.values())
+    table, given.emitter_table = given.emitter_table, None
     given.emitters = False  # a recording's pulses are sorted below too
 
     with ExitStack() as cleanup, errors_naming_flags(given):
@@ -97,6 +98,8 @@ def run(given: argparse.Namespace) -> int:
         ],
     )
     output.write(renderers[output.kind](report))
+    if table:
+        emitter_table.save_table(table, emitters)
     say(f"wrote '{output.path}'; took {time.perf_counter() - began:.2f} s")
     return 128 + found.interrupted_by if found.interrupted_by else 0
 
@@ -105,7 +108,7 @@ def _detection_flags(given: argparse.Namespace) -> list[str]:
     names = {**settings_for(iq_source, given), **settings_for(pdw_extractor, given)}
     return [
         name
-        for name in (*names, "remove_carriers", "emitter_table")
+        for name in (*names, "remove_carriers")
         if getattr(given, name, None) and name not in ("output", "device", *_SORTING)
     ]
 

@@ -121,6 +121,8 @@ def _detected(given: argparse.Namespace) -> Findings:
         rate, center or 0, samples, pdws["start_sample"], hold.spectrogram()
     )
     found = Findings(pdws, recording, interrupted_by=job.interrupted_by)
+    if given.offset:
+        found.notes.append(f"Times count from sample {given.offset} of the recording.")
     if given.file != "-":
         found.open_part = partial(_part, given.file, settings)
     for warning in source.warnings():
@@ -134,6 +136,11 @@ def _annotated(stored: SigmfFile, folder: Path, device: str | None) -> Findings:
     channel = int(stored.channels.min())
     is_shown = stored.channels == channel
     found = Findings(stored.pdws if is_shown.all() else stored.pdws[is_shown])
+    # Each run counted its times from its own first sample.
+    skipped = (stored.starts[is_shown] - found.pdws["start_sample"]) / found.pdws[
+        "sample_rate_hz"
+    ]
+    found.pdws["toa_s"] += np.nan_to_num(skipped, posinf=0, neginf=0)
     found.notes.append("The pulses are those that the file has as annotations.")
     if not is_shown.all():
         found.warn(f"several channels are annotated; channel {channel} is shown")

@@ -32,7 +32,7 @@ def add_to(commands: Any) -> None:
         action="append",
         default=[],
         metavar="OUT",
-        help="for the true PDWs: CSV, .h5, .npy or .sigmf-meta. Repeat it for several",
+        help="for the true PDWs: CSV, .h5, .npy, or the .sigmf-meta of FILE",
     )
     add_flags(parser, (pulse_source,), without=())
     parser.set_defaults(run=run)

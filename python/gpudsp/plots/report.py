@@ -109,7 +109,7 @@ class Report:
             axes = figure.add_subplot(plots[row], title=title)
             view = View(Scale(first / rate, (first + samples) / rate), band, rate, center)
             image = draw_spectrogram(axes, held, view, level_range([held]), BACKDROP)
-            view.time.apply(axes.xaxis, "Time in the recording", "s")
+            view.time.apply(axes.xaxis, "Time", "s")
             band.apply(axes.yaxis, "From the centre" if is_retuned else "Frequency", "Hz")
             pin_y_label(axes)
             figure.colorbar(image, figure.add_subplot(bars[row]), label="dBFS")
