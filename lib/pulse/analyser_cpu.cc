@@ -58,8 +58,7 @@ struct host_meter {
     {
         band_extent extent;
         for (int bin = 0; bin < size; ++bin)
-            if (power_of(spectrum[bin]) >= level)
-                extent.include(bin, size);
+            extent.include(bin, size, power_of(spectrum[bin]), level);
         return extent;
     }
 

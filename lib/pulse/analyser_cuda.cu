@@ -238,13 +238,9 @@ struct cuda_meter {
         band_extent extent;
 #pragma unroll 4
         for (int bin = rank(); bin < size; bin += Threads)
-            if (power_of(spectrum[bin]) >= level)
-                extent.include(bin, size);
+            extent.include(bin, size, power_of(spectrum[bin]), level);
         return combined(extent, [](band_extent a, band_extent b) {
-            return band_extent{ min(a.low_first, b.low_first),
-                                max(a.low_last, b.low_last),
-                                min(a.high_first, b.high_first),
-                                max(a.high_last, b.high_last) };
+            return band_extent{ a.low.joined(b.low), a.high.joined(b.high) };
         });
     }
 

@@ -34,22 +34,34 @@ struct spectrum_peak {
     float total;
 };
 
-/// The outermost bins that reach a level, in each half of the spectrum.
-struct band_extent {
-    int low_first = INT32_MAX; ///< bins below size / 2: positive frequencies
-    int low_last = -1;
-    int high_first = INT32_MAX;
-    int high_last = -1;
+/// The bins that reach a level, in one half of the spectrum.
+struct half_extent {
+    int first = INT32_MAX;
+    int last = -1;
+    double weight = 0; ///< a bin counts in full from 2 dB above the level
+    double moment = 0;
 
-    GPUDSP_HD void include(int bin, int size)
+    GPUDSP_HD half_extent joined(const half_extent& other) const
     {
-        if (bin < size / 2) {
-            low_first = lesser(low_first, bin);
-            low_last = greater(low_last, bin);
-        } else {
-            high_first = lesser(high_first, bin);
-            high_last = greater(high_last, bin);
-        }
+        return { lesser(first, other.first), greater(last, other.last),
+                 weight + other.weight, moment + other.moment };
+    }
+};
+
+struct band_extent {
+    half_extent low; ///< bins below size / 2: positive frequencies
+    half_extent high;
+
+    GPUDSP_HD void include(int bin, int size, float power, float level)
+    {
+        if (!(power >= level))
+            return;
+        const double weight = lesser(power - level, 0.6F * level);
+        const half_extent own{ bin, bin, weight, weight * bin };
+        if (bin < size / 2)
+            low = low.joined(own);
+        else
+            high = high.joined(own);
     }
 };
 
@@ -146,24 +158,16 @@ GPUDSP_STEP band plain_tone(const Meter& meter,
                      0.72F * energy);
 }
 
-/// The bins that bound a band, the second not below the first.
-struct bin_range {
-    int first;
-    int last;
-};
-
-GPUDSP_STEP bin_range bins_of(const band_extent& extent, int size)
+/// The two halves as one band, whose bins may be negative.
+GPUDSP_STEP half_extent bins_of(const band_extent& extent, int size)
 {
-    if (extent.high_last < 0)
-        return { extent.low_first, extent.low_last };
-    if (extent.low_last < 0)
-        return { extent.high_first, extent.high_last };
+    const auto& [low, high] = extent;
     // A band at the edge of the spectrum continues at the other edge.
-    const int gap_at_edge = extent.high_first - extent.low_last;
-    const int gap_at_centre = extent.low_first + size - extent.high_last;
-    if (gap_at_edge <= size / 16 && gap_at_centre > size / 4)
-        return { extent.low_first, extent.high_last };
-    return { extent.high_first - size, extent.low_last };
+    if (low.last < 0 || high.last < 0 ||
+        (high.first - low.last <= size / 16 && low.first + size - high.last > size / 4))
+        return low.joined(high);
+    return { high.first - size, low.last, low.weight + high.weight,
+             low.moment + high.moment - high.weight * size };
 }
 
 /// One pulse's FFT, in which bins count round the ends.
@@ -182,7 +186,7 @@ GPUDSP_STEP band wide_band(const Meter& meter,
                            float peak_power)
 {
     const float level = peak_power / 4;
-    const bin_range bins =
+    const half_extent bins =
         bins_of(meter.find_extent(spectrum.bins, spectrum.size, level), spectrum.size);
     if (bins.last - bins.first <= 2 * spectrum.lobe)
         return { NAN, NAN };
@@ -195,7 +199,10 @@ GPUDSP_STEP band wide_band(const Meter& meter,
     const double low = static_cast<double>(bins.first) - overhang(bins.first, -1);
     const double high = static_cast<double>(bins.last) + overhang(bins.last, 1);
     const double bin_width = 1.0F / static_cast<float>(spectrum.size);
-    return { (low + high) / 2 * bin_width, static_cast<float>((high - low) * bin_width) };
+    // The edges jump from one ripple of a code's spectrum to the next; the centroid does
+    // not.
+    return { bins.moment / bins.weight * bin_width,
+             static_cast<float>((high - low) * bin_width) };
 }
 
 /// May spoil the bins.
