@@ -30,7 +30,7 @@ std::vector<emitter_summary> summarise_emitters(const pdw* words, std::int64_t c
     for (const pdw* word = words; word < words + count; ++word) {
         const emitters::sighting pulse = reader.read(*word);
         if (word->emitter > 0)
-            tallies[word->emitter].add(pulse, word->toa_s);
+            tallies[word->emitter].add(pulse, *word);
     }
     std::vector<emitter_summary> summaries;
     summaries.reserve(tallies.size());

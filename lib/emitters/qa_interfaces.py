@@ -175,7 +175,7 @@ def test_memory_is_bounded_while_emitters_come_and_go(tmp_path):
 
 def test_the_command(tmp_path):
     recording, table = tmp_path / "scene.sigmf-data", tmp_path / "emitters.csv"
-    run("gpudsp", "synth", recording, "--emitters=6", "--duration=0.5", "--seed=3")
+    run("gpudsp", "synth", recording, "--emitters=6", "--duration=0.5")
     outputs = ["-o", "-", "-o", tmp_path / "pulses.sigmf-data"]
     result = run("gpudsp", "pdw", recording, "--emitter-table", table, *outputs)
     assert result.returncode == 0, result.stderr
@@ -184,6 +184,7 @@ def test_the_command(tmp_path):
     assert [int(row["pulses"]) for row in rows] == list(np.bincount(found["emitter"])[1:])
     kinds = ["fixed", "fixed", "fixed", "jittered", "sliding", "staggered"]
     assert sorted(row["pri_kind"] for row in rows) == kinds
+    assert sum("|" in row["frequencies_hz"] for row in rows) == 1
     assert all(text in result.stderr for text in ("6 emitters", *kinds))
     annotated = gpudsp.read_pdws(tmp_path / "pulses.sigmf-meta")
     np.testing.assert_array_equal(annotated["emitter"], found["emitter"])

@@ -79,6 +79,21 @@ def test_channels_and_bands():
         assert band == pytest.approx(channels[[0, -1]], abs=1e5)
 
 
+def test_collisions_do_not_widen_the_band():
+    emitters = [
+        Emitter([1e-3], 2e-5, [FREQUENCY]),
+        Emitter([1.371e-3], 3e-5, [FREQUENCY + 5e6]),
+    ]
+    scene = observe(emitters, 6, Receiver(collides=True), np.random.default_rng(62))
+    collided = (scene.labels == 1) & (scene.pdws["width_s"] > 2.2e-5)
+    scene.pdws["frequency_hz"][collided] += 2e6
+    found, summaries = gpudsp.arrays.emitters(scene.pdws)
+    summary = min(summaries, key=lambda each: each.width_s)
+    assert np.sum(found["emitter"][collided] == summary.number) > 50
+    assert summary.width_s == pytest.approx(2e-5, rel=1e-3)
+    assert summary.frequency_max_hz < FREQUENCY + 2e5
+
+
 def test_random_times_have_no_pri():
     pdws = sorted_alone([1e-3])[1]
     pdws = pdws[pdws["emitter"] == 1]

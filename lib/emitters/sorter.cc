@@ -54,7 +54,7 @@ void sorter::release(int count)
             if (tallies[group] == nullptr)
                 tallies[group] = &d_tallies[numbers[group]];
             word.emitter = pulse.emitter = numbers[group];
-            word.emitter_pri_s = tallies[group]->add(pulse, word.toa_s);
+            word.emitter_pri_s = tallies[group]->add(pulse, word);
         }
         d_roster.add(pulse);
     }

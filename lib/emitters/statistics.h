@@ -5,6 +5,7 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -46,6 +47,11 @@ inline double quantile(const series& values, double share)
     const auto nth = sample.begin() + std::lround(share * (sample.size() - 1));
     std::nth_element(sample.begin(), nth, sample.end());
     return *nth;
+}
+
+inline double mean_of(const series& values)
+{
+    return std::accumulate(values.begin(), values.end(), 0.0) / size_of(values);
 }
 
 inline double median(const series& values) { return quantile(values, 0.5); }

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/tally.h"
-#include "emitters/modes.h"
 
 namespace gr::gpudsp::emitters {
 namespace {
 
 constexpr std::size_t batch_pulses = 2048;
-constexpr std::size_t most_channels = 256;
 
 void add_if_known(series& values, double value)
 {
@@ -16,7 +14,7 @@ void add_if_known(series& values, double value)
 
 } // namespace
 
-double tally::add(const sighting& pulse, double toa_s)
+double tally::add(const sighting& pulse, const pdw& word)
 {
     const bool follows = d_sums.pulses++ > 0 && pulse.breaks == d_latest.breaks;
     const double interval = follows ? pulse.time - d_latest.time : NAN;
@@ -25,13 +23,11 @@ double tally::add(const sighting& pulse, double toa_s)
         d_times.clear();
     }
     d_latest = pulse;
-    d_sums.first_s = std::fmin(d_sums.first_s, toa_s);
-    d_sums.last_s = std::fmax(d_sums.last_s, toa_s);
+    d_sums.first_s = std::fmin(d_sums.first_s, word.toa_s);
+    d_sums.last_s = std::fmax(d_sums.last_s, word.toa_s);
     add_if_known(d_times, pulse.time);
-    if (!pulse.overlaps) {
-        add_if_known(d_frequencies, pulse.frequency);
-        add_if_known(d_widths, pulse.width);
-    }
+    if (!pulse.overlaps)
+        d_looks.push_back({ pulse.frequency, pulse.width, word.bandwidth_hz });
     if (d_times.size() == batch_pulses) {
         take_times();
         d_times.erase(d_times.begin(), d_times.end() - 1);
@@ -61,49 +57,24 @@ void tally::take_times()
 
 void tally::take_looks()
 {
-    const estimate width = robust_estimate(d_widths);
+    series widths, frequencies, bandwidths;
+    for (const look& seen : d_looks)
+        add_if_known(widths, seen.width);
+    const estimate width = robust_estimate(widths);
     const double reach = 4 * width.spread + 1.5 * d_latest.tick;
-    for (const double value : d_widths)
-        if (std::abs(value - width.centre) <= reach) {
-            d_width_sum += value;
+    for (const look& seen : d_looks) {
+        // A pulse of another width has collided, and may have the other's frequency.
+        if (std::abs(seen.width - width.centre) > reach)
+            continue;
+        add_if_known(frequencies, seen.frequency);
+        add_if_known(bandwidths, seen.bandwidth);
+        if (!std::isnan(seen.width)) {
+            d_width_sum += seen.width;
             ++d_width_count;
         }
-
-    sort_rising(d_frequencies);
-    // A spectrum is about 1/width wide, so much finer steps are no other channel.
-    const double resolution = std::fmax(0.01 / width.centre, 0);
-    const series& sorted = d_frequencies;
-    for (const stretch mode : modes_of(sorted, resolution)) {
-        const double low = sorted[mode.begin];
-        const double high = sorted[mode.end - 1];
-        d_sums.frequency_min_hz = std::fmin(d_sums.frequency_min_hz, low);
-        d_sums.frequency_max_hz = std::fmax(d_sums.frequency_max_hz, high);
-        const int quarter = mode.size() / 4;
-        const double quartiles =
-            sorted[mode.end - 1 - quarter] - sorted[mode.begin + quarter];
-        // An agile emitter's band is flat, and wider than its pulses' spectrum.
-        const bool is_band = quartiles * width.centre > 1 &&
-                             high - low < 2.6 * quartiles &&
-                             mode.size() * 4 > size_of(sorted) && mode.size() >= 16;
-        if (!is_band)
-            add_channel({ sorted[mode.begin + mode.size() / 2], quartiles + resolution,
-                          mode.size() });
     }
-    d_frequency_count += size_of(sorted);
-    d_widths.clear();
-    d_frequencies.clear();
-}
-
-void tally::add_channel(const channel& seen)
-{
-    for (channel& known : d_channels)
-        if (std::abs(known.centre - seen.centre) <= known.reach + seen.reach) {
-            known.pulses += seen.pulses;
-            known.centre += (seen.centre - known.centre) * seen.pulses / known.pulses;
-            return;
-        }
-    if (d_channels.size() < most_channels)
-        d_channels.push_back(seen);
+    d_channels.add(std::move(frequencies), width.centre, median(bandwidths));
+    d_looks.clear();
 }
 
 emitter_summary tally::summary(std::int32_t number) const
@@ -114,21 +85,9 @@ emitter_summary tally::summary(std::int32_t number) const
     emitter_summary result = whole.d_sums;
     result.number = number;
 
-    std::int64_t busiest = 0;
-    std::int64_t on_channels = 0;
-    for (const channel& known : whole.d_channels)
-        busiest = std::max(busiest, known.pulses);
-    for (const channel& known : whole.d_channels)
-        if (known.pulses * 20 >= busiest) {
-            result.frequencies_hz.push_back(known.centre);
-            on_channels += known.pulses;
-        }
-    if (on_channels * 2 < whole.d_frequency_count)
-        result.frequencies_hz.clear();
-    sort_rising(result.frequencies_hz);
-
     if (whole.d_width_count > 0)
         result.width_s = whole.d_width_sum / whole.d_width_count;
+    whole.d_channels.describe(result);
     const rhythm& timing = whole.d_fullest_rhythm;
     if (whole.d_periods > 0)
         result.pri_s = whole.d_seconds / whole.d_periods;

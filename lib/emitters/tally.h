@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "emitters/channel_list.h"
 #include "emitters/rhythm.h"
 #include "emitters/sighting.h"
 
@@ -11,24 +12,22 @@ class tally
 {
 public:
     /// Returns the time since its previous pulse, or NaN.
-    double add(const sighting& pulse, double toa_s);
+    double add(const sighting& pulse, const pdw& word);
 
     emitter_summary summary(std::int32_t number) const;
 
 private:
-    struct channel {
-        double centre;
-        double reach;
-        std::int64_t pulses;
+    struct look {
+        double frequency;
+        double width;
+        double bandwidth;
     };
 
     void take_times();
     void take_looks();
-    void add_channel(const channel& seen);
 
-    series d_times; ///< of this batch, as are the next two
-    series d_frequencies;
-    series d_widths;
+    series d_times; ///< of this batch
+    std::vector<look> d_looks;
     sighting d_latest{};
     emitter_summary d_sums;
     rhythm d_latest_rhythm;
@@ -38,8 +37,7 @@ private:
     double d_seconds = 0;
     double d_width_sum = 0;
     std::int64_t d_width_count = 0;
-    std::vector<channel> d_channels;
-    std::int64_t d_frequency_count = 0;
+    channel_list d_channels;
 };
 
 } // namespace gr::gpudsp::emitters
