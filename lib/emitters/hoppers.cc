@@ -103,8 +103,11 @@ void join_hoppers(partition& found)
     std::vector<bool> possible;
     const auto join = [&](bool with_strays, bool with_steady) {
         join_trains_in(found.pulses_whose_owner([&](int owner) {
-            return owner < 0 ? with_strays : with_steady ? possible[owner] : !found.groups[owner].is_steady;
-        }), found);
+            return owner < 0     ? with_strays
+                   : with_steady ? possible[owner]
+                                 : !found.groups[owner].is_steady;
+        }),
+                       found);
     };
     // Strays are mostly noise, so the groups get a first try without them.
     possible = possible_channels(found.groups);
