@@ -21,12 +21,12 @@ parameters:
 inputs:
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
 
 outputs:
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
 
 templates:
   imports: from gnuradio import gpudsp

@@ -26,7 +26,7 @@ parameters:
 inputs:
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
 
 templates:
   imports: |-

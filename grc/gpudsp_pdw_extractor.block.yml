@@ -117,7 +117,7 @@ inputs:
 outputs:
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
   optional: true
 - label: messages
   domain: message

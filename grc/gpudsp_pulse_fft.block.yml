@@ -51,7 +51,7 @@ inputs:
 outputs:
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
 - label: spectra
   dtype: float
   vlen: ${ spectrum_size }

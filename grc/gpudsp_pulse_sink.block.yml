@@ -12,7 +12,7 @@ parameters:
 inputs:
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
 - label: records
   dtype: byte
   vlen: 80

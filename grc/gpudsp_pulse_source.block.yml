@@ -51,7 +51,7 @@ outputs:
   dtype: complex
 - label: pdws
   dtype: byte
-  vlen: 136
+  vlen: 144
   optional: true
 
 asserts:

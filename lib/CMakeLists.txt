@@ -43,6 +43,27 @@ add_library(gpudsp-objects OBJECT
     compute/host_mapping.cc
     compute/memory.cc
     compute/prefetcher.cc
+    emitters/adoption.cc
+    emitters/bids.cc
+    emitters/cells.cc
+    emitters/chains.cc
+    emitters/channel_list.cc
+    emitters/emitters.cc
+    emitters/frames.cc
+    emitters/group.cc
+    emitters/grouping.cc
+    emitters/hoppers.cc
+    emitters/jittered_pair.cc
+    emitters/modes.cc
+    emitters/partition.cc
+    emitters/periodic_part.cc
+    emitters/recurrences.cc
+    emitters/rhythm.cc
+    emitters/roster.cc
+    emitters/sighting.cc
+    emitters/sorter.cc
+    emitters/tally.cc
+    emitters/trains.cc
     io/byte_reader.cc
     io/chunks.cc
     io/draft_file.cc
@@ -110,8 +131,6 @@ add_library(gpudsp-objects OBJECT
     whole/pdws.cc
     whole/scene_files.cc
     whole/spectral_job.cc)
-file(GLOB emitter_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} emitters/*.cc)
-target_sources(gpudsp-objects PRIVATE ${emitter_sources})
 target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpudsp-objects PUBLIC
     gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy

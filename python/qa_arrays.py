@@ -133,6 +133,13 @@ def test_a_device_array_is_read_after_the_work_that_fills_it(
         assert_same_pdws(pdws(target, RATE, device=device, **FIXED), expected)
 
 
+def test_pdws_can_be_saved_and_joined(tmp_path):
+    found = pdws(signals.random_scene(20_000), RATE)
+    np.save(tmp_path / "a.npy", found)
+    assert_same_pdws(gpudsp.read_pdws(tmp_path / "a.npy"), found)
+    assert np.concatenate([found, found]).dtype == gpudsp.pdw_dtype
+
+
 def test_very_many_pulses_come_back_whole_and_in_order(any_device):
     """Their PDWs are downloaded in several slices."""
     samples = np.tile(np.repeat(np.complex64([0, 0.5]), 12), 150_000)

@@ -49,7 +49,7 @@ public:
             append(header_for(0));
     }
 
-    // NumPy wants the fields in the order of their places, which the struct's are not.
+    // Without the struct's padding.
     void write(const pdw* words, std::int64_t count) override
     {
         constexpr std::int64_t most_rows = 4096; // they stay in cache

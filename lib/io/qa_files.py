@@ -16,7 +16,7 @@ from qa_support.flowgraphs import Capture, connected, parse_csv, stock_source
 HEADER = (
     "start_sample,width_samples,toa_s,width_s,pri_s,frequency_hz,bandwidth_hz,amplitude,"
     "power_dbfs,snr_db,center_hz,toa_utc,sample_rate_hz,toa_offset_samples,rise_s,"
-    "fall_s,top_dbfs,power_dbm,overshoot_pct,droop_pct,modulation,chirp_rate_hz_s,chips,"
+    "fall_s,top_dbfs,power_dbm,overshoot_pct,droop_pct,chirp_rate_hz_s,modulation,chips,"
     "emitter,emitter_pri_s,flags\n"
 )
 
@@ -118,9 +118,9 @@ def sample_words():
         utc,
     )
     shape = -0.25, 3e-7, 4e-7, -6, -30.5, 0, 2.5
-    words[0] = (*first, 1e7, *shape, 3, np.nan, 13, 2, 0.001, 3)
+    words[0] = (*first, 1e7, *shape, np.nan, 3, 13, 2, 0.001, 3)
     second = 7, 1, 1 / 3, 1e-7, 0.25, np.nan, np.nan, 0.1, -20, 3.5, 0, "NaT"
-    words[1] = (*second, 1e7, *unknown, 0, np.nan, 0, 0, np.nan, 0)
+    words[1] = (*second, 1e7, *unknown, np.nan, 0, 0, 0, np.nan, 0)
     return words
 
 
@@ -131,7 +131,7 @@ def test_csv_text(tmp_path):
     assert (tmp_path / "out.csv").read_text() == HEADER + (
         "1099511627776,12,0.1,1.2e-06,,1000000000.25,100000,0.5,-6.02,,1000000000,"
         "2026-03-01T12:00:00.000000007Z,10000000,-0.25,3e-07,4e-07,-6,-30.5,0,2.5,"
-        "phase_coded,,13,2,0.001,clipped|truncated\n"
+        ",phase_coded,13,2,0.001,clipped|truncated\n"
         "7,1,0.3333333333333333,1e-07,0.25,,,0.1,-20,3.5,0,,10000000,,,,,,,,,,,,,\n"
     )
 

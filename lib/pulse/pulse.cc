@@ -4,7 +4,7 @@
 namespace gr::gpudsp {
 
 // The GRC definitions give these sizes.
-static_assert(sizeof(pdw) == 136 && sizeof(pulse_record) == 80);
+static_assert(sizeof(pdw) == 144 && sizeof(pulse_record) == 80);
 
 std::string flag_names(std::uint32_t flags)
 {

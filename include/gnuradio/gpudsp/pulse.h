@@ -60,34 +60,37 @@ struct pulse_record {
 };
 
 /// A pulse descriptor word. A value that cannot be measured is NaN, or 0 if it is whole.
-/// docs/measurement.md defines each.
+/// docs/measurement.md defines each. They lie in the order of the columns, since NumPy
+/// can save no other.
 struct pdw {
     std::int64_t start_sample = 0;
+    std::int32_t width_samples = 0;
+    std::int32_t padding = 0;
     double toa_s = NAN;
     double width_s = NAN;
     double pri_s = NAN;
     double frequency_hz = NAN;
-    double center_hz = NAN;
-    utc_time toa_utc;
-    double sample_rate_hz = NAN;
-    double emitter_pri_s = NAN;
-    std::int32_t width_samples = 0;
     float bandwidth_hz = NAN;
     float amplitude = NAN;
     float power_dbfs = NAN;
     float snr_db = NAN;
-    float power_dbm = NAN;
+    double center_hz = NAN;
+    utc_time toa_utc;
+    double sample_rate_hz = NAN;
     float toa_offset_samples = NAN;
     float rise_s = NAN;
     float fall_s = NAN;
     float top_dbfs = NAN;
+    float power_dbm = NAN;
     float overshoot_pct = NAN;
     float droop_pct = NAN;
     float chirp_rate_hz_s = NAN;
     modulation_kind modulation = modulation_kind::unknown;
     std::uint16_t chips = 0;
     std::int32_t emitter = 0;
+    double emitter_pri_s = NAN;
     std::uint32_t flags = 0;
+    std::int32_t end_padding = 0;
 };
 
 /// Calls `visit(name, member)` for each PDW column, in the order of the files.
@@ -114,8 +117,8 @@ constexpr void for_each_pdw_column(Visit&& visit)
     visit("power_dbm", &pdw::power_dbm);
     visit("overshoot_pct", &pdw::overshoot_pct);
     visit("droop_pct", &pdw::droop_pct);
-    visit("modulation", &pdw::modulation);
     visit("chirp_rate_hz_s", &pdw::chirp_rate_hz_s);
+    visit("modulation", &pdw::modulation);
     visit("chips", &pdw::chips);
     visit("emitter", &pdw::emitter);
     visit("emitter_pri_s", &pdw::emitter_pri_s);

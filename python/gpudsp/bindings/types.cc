@@ -40,9 +40,9 @@ public:
     py::object dtype() const
     {
         using namespace py::literals;
-        return py::module_::import("numpy").attr("dtype")(
-            py::dict("names"_a = d_names, "formats"_a = d_formats,
-                     "offsets"_a = d_offsets, "itemsize"_a = sizeof(Record)));
+        return py::module_::import("numpy").attr("dtype")(py::dict(
+            "names"_a = d_names, "formats"_a = d_formats, "offsets"_a = d_offsets,
+            "itemsize"_a = sizeof(Record), "aligned"_a = true));
     }
 
 private:

@@ -12,13 +12,13 @@ from .._native import EmitterSummary, FileError
 
 _MOST_ROWS = 40
 _MOST_LEVELS = 8
-_HEADINGS = ("emitter", "pulses", "missed", "frequency", "width", "duty", "PRI", "kind")
+HEADINGS = ("emitter", "pulses", "missed", "frequency", "width", "duty", "PRI", "kind")
 _PREFIXES = {-9: "n", -6: "u", -3: "m", 0: "", 3: "k", 6: "M", 9: "G"}
 
 
 def table_lines(emitters: Sequence[Any]) -> list[str]:
     busiest = sorted(emitters, key=lambda emitter: -emitter.pulses)[:_MOST_ROWS]
-    rows = [_HEADINGS, *map(_row, sorted(busiest, key=lambda emitter: emitter.number))]
+    rows = [HEADINGS, *map(row_of, sorted(busiest, key=lambda emitter: emitter.number))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         "  ".join([*map(str.rjust, row[:-1], widths), row[-1]]).rstrip() for row in rows
@@ -49,7 +49,7 @@ def _cell(value: Any) -> str:
     return str(value)
 
 
-def _row(emitter: Any) -> tuple[str, ...]:
+def row_of(emitter: Any) -> tuple[str, ...]:
     return (
         str(emitter.number),
         str(emitter.pulses),

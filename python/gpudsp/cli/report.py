@@ -131,7 +131,7 @@ def _with_emitters(
 
 def _table(pdws: Pdws, emitters: list[Any]) -> list[tuple[str, ...]]:
     """The terminal's, with each emitter's commonest modulation if any is known."""
-    rows = [emitter_table._HEADINGS, *map(emitter_table._row, emitters)]
+    rows = [emitter_table.HEADINGS, *map(emitter_table.row_of, emitters)]
     codes = pdws["modulation"]
     known = (codes > 0) & (codes < len(MODULATIONS))
     if not known.any():
