@@ -189,10 +189,21 @@ def test_the_command(tmp_path):
     annotated = gpudsp.read_pdws(tmp_path / "pulses.sigmf-meta")
     np.testing.assert_array_equal(annotated["emitter"], found["emitter"])
 
-    for bad in (recording, tmp_path / "absent" / "emitters.csv"):
-        result = run("gpudsp", "pdw", recording, "--emitter-table", bad)
-        assert result.returncode == 2
-        assert "--emitter-table" in result.stderr
+    before = recording.read_bytes()
+    (link := tmp_path / "link.csv").hardlink_to(recording)
+    meta = recording.with_suffix(".sigmf-meta")
+    for source, bad in [
+        (meta, recording),
+        (recording, meta),
+        (meta, link),
+        (meta, tmp_path / "pulses.sigmf-meta"),
+    ]:
+        result = run("gpudsp", "pdw", source, "--emitter-table", bad, *outputs)
+        assert (result.returncode, "also an input" in result.stderr) == (2, True)
+    assert recording.read_bytes() == before
+    result = run("gpudsp", "pdw", meta, "--emitter-table", tmp_path / "absent" / "a.csv")
+    assert (result.returncode, "No such file" in result.stderr) == (1, True)
+    assert "6 emitters" in run("gpudsp", "pdw", meta, "--sort-window=999").stderr
 
 
 def test_an_extractor_that_does_not_sort_says_so():

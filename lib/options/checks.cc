@@ -17,7 +17,7 @@ namespace detail {
 void check_range(const char* name, double value, double least, double most)
 {
     if (!(value >= least && value <= most))
-        throw parameter_error(fmt::format("{} is {}; give a value from {:g} to {:g}",
+        throw parameter_error(fmt::format("{} is {}; give a value from {:.7g} to {:.7g}",
                                           name, value, least, most));
 }
 

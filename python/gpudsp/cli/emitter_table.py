@@ -3,12 +3,13 @@
 
 from __future__ import annotations
 
-import csv
+import argparse
 import math
 from collections.abc import Sequence
 from typing import Any
 
-from .._native import EmitterSummary, FileError
+from .._native import EmitterSummary, ParameterError
+from .whole_file import WholeFile
 
 _MOST_ROWS = 40
 _MOST_LEVELS = 8
@@ -28,17 +29,22 @@ def table_lines(emitters: Sequence[Any]) -> list[str]:
     return lines
 
 
-def save_table(path: str, emitters: Sequence[Any]) -> None:
-    try:
-        with open(path, "w", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(EmitterSummary.FIELDS)
-            for emitter in emitters:
-                writer.writerow(
-                    _cell(getattr(emitter, name)) for name in EmitterSummary.FIELDS
-                )
-    except OSError as error:
-        raise FileError(f"cannot write '{path}': {error.strerror}") from error
+def table_file(given: argparse.Namespace, outputs: Sequence[str]) -> WholeFile | None:
+    if given.emitter_table is None:
+        return None
+    if given.emitter_table == "-":
+        raise ParameterError("emitter_table is '-', where the PDWs go; name a file")
+    return WholeFile(given.emitter_table, (), [getattr(given, "file", "-"), *outputs])
+
+
+def save_table(file: WholeFile, emitters: Sequence[Any]) -> None:
+    rows = [
+        [_cell(getattr(emitter, name)) for name in EmitterSummary.FIELDS]
+        for emitter in emitters
+    ]
+    file.write(
+        "".join(f"{','.join(row)}\n" for row in [EmitterSummary.FIELDS, *rows]).encode()
+    )
 
 
 def _cell(value: Any) -> str:

@@ -18,14 +18,13 @@ from gnuradio import gr
 from .. import flowgraph
 from .._native import (
     Error,
-    ParameterError,
     iq_convert,
     iq_source,
     pdw_extractor,
     sample_step,
     separator,
 )
-from .emitter_table import save_table
+from .emitter_table import save_table, table_file
 from .flags import add_flags, settings_for
 from .messages import progress_bar, say
 from .summary import summarise, summarise_emitters
@@ -78,10 +77,11 @@ class Extraction:
         self.outputs = given.outputs or ["-"]
         settings.update(dict.fromkeys(_SOURCE_SETTINGS), **known)
         settings.update(format=format, output=self.outputs)
-        self.table = given.emitter_table
-        if self.table is not None:
+        self.table = table_file(given, self.outputs)
+        if self.table or any(
+            map(settings.get, ("sort_window", "min_pulses", "max_wait"))
+        ):
             settings["emitters"] = True
-            self._check_table(getattr(given, "file", "-"))
         self.settings, port = settings, 0
         converter = None
         if given.remove_carriers:
@@ -136,20 +136,6 @@ class Extraction:
         except Error:
             _set_aside([path for path, was in before.items() if _state_of(path) != was])
             raise
-
-    def _check_table(self, recording: str) -> None:
-        """Now, rather than after a long run."""
-        table = Path(self.table)
-        if self.table == "-" or table.is_dir() or not table.parent.is_dir():
-            raise ParameterError(
-                f"emitter_table is '{self.table}'; name a file in a folder that exists"
-            )
-        if table.resolve() in (
-            Path(path).resolve() for path in (recording, *self.outputs)
-        ):
-            raise ParameterError(
-                f"emitter_table is '{self.table}', which is in use; name another file"
-            )
 
     def _files(self) -> Iterator[Path]:
         for path in (Path(output) for output in self.outputs if output != "-"):

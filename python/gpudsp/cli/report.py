@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import signal
 import time
 from contextlib import ExitStack
@@ -57,21 +56,23 @@ def add_to(commands: Any) -> None:
 
 def run(given: argparse.Namespace) -> int:
     # Here, so that no other command waits for Matplotlib to load.
-    from ..plots.picture_file import PictureFile
     from ..plots.report import EmitterRow, Report
     from ..plots.report_html import render_html
     from ..plots.report_png import render_png
     from .report_input import gather, with_close_up
+    from .whole_file import WholeFile
 
     began, on_ctrl_c = time.perf_counter(), signal.getsignal(signal.SIGINT)
     unwind_on_signals()
     renderers = {".html": render_html, ".png": render_png}
-    in_use = [given.file, f"{os.path.splitext(given.file)[0]}.sigmf-data"]
-    output = PictureFile(given.output, renderers, [*in_use, given.emitter_table or "-"])
+    output = WholeFile(given.output, renderers, [given.file])
+    table = emitter_table.table_file(given, [given.output])
     sorting = {name: getattr(given, name) for name in _SORTING}
     resorts = given.emitters or any(sorting.values())
-    table, given.emitter_table = given.emitter_table, None
-    given.emitters = False  # a recording's pulses are sorted below too
+    # A recording's pulses are sorted below too.
+    vars(given).update(
+        dict.fromkeys(("emitters", "emitter_table", "max_wait", *_SORTING))
+    )
 
     with ExitStack() as cleanup, errors_naming_flags(given):
         arrays.emitters(np.zeros(0, pdw_dtype), **sorting)  # checks them before the work
@@ -109,7 +110,7 @@ def _detection_flags(given: argparse.Namespace) -> list[str]:
     return [
         name
         for name in (*names, "remove_carriers")
-        if getattr(given, name, None) and name not in ("output", "device", *_SORTING)
+        if getattr(given, name, None) and name not in ("output", "device")
     ]
 
 

@@ -16,10 +16,10 @@ from gnuradio import blocks, gr
 from .. import flowgraph
 from .._native import FileError, FileSeparation, ParameterError
 from ..plots.peak_hold import PeakHold
-from ..plots.picture_file import PictureFile
 from ..plots.separation import SeparationPicture, can_open_window
 from .flags import settings_for
 from .messages import progress_bar, say
+from .whole_file import WholeFile
 
 _HEADINGS = (
     "Input",
@@ -40,7 +40,7 @@ class SeparationPlot:
         if not path and not can_open_window():
             path = f"{Path(given.file).stem}-separation.png"
         in_use = [given.file, *filter(None, outputs)]
-        self._file = PictureFile(path, (".png",), in_use) if path else None
+        self._file = WholeFile(path, (".png",), in_use) if path else None
 
     def run(self) -> None:
         # Beside the picture, since /tmp is often in memory.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Where a picture goes: checked before the work, and replaced in one step after it."""
+"""A small output: checked before the work, and replaced in one step after it."""
 
 from __future__ import annotations
 
@@ -13,19 +13,30 @@ from pathlib import Path
 from .._native import FileError, ParameterError
 
 
-class PictureFile:
+def _with_partners(paths: Collection[str]) -> Iterator[Path]:
+    """And what is open, such as a dataset that SigMF metadata names."""
+    for path in map(Path, paths):
+        yield path
+        if path.suffix.lower().startswith(".sigmf"):
+            yield from map(path.with_suffix, (".sigmf-data", ".sigmf-meta"))
+    yield from Path("/proc/self/fd").iterdir()
+
+
+class WholeFile:
+    """With no `kinds` it may have any extension."""
+
     def __init__(
         self, path: str, kinds: Collection[str], in_use: Collection[str]
     ) -> None:
         self.path, self.kind = path, Path(path).suffix.lower()
-        if self.kind not in kinds:
+        if kinds and self.kind not in kinds:
             raise ParameterError(
                 f"the name '{path}' does not say what to write; end it in "
                 f"{' or '.join(kinds)}"
             )
         with self._writing():
             self.target = Path(path).resolve()
-            if any(map(self._is_also, map(Path, in_use))):
+            if any(map(self._is_also, _with_partners(in_use))):
                 raise ParameterError(
                     f"the output '{path}' is also an input or another output; write to "
                     "another file"
