@@ -68,6 +68,28 @@ def test_a_slide_of_too_many_steps_to_list():
     assert summary.missed == pytest.approx(scene.missed[0], rel=0.03)
 
 
+@pytest.mark.parametrize(("pulses", "pause"), [(8, 6), (5, 3), (16, 10)])
+def test_a_pause_of_whole_pris_between_groups_is_no_loss(pulses, pause):
+    levels = [1e-3] * (pulses - 1) + [pause * 1e-3]
+    scene, _, summary = sorted_alone(levels)
+    assert summary.pri_kind == "staggered"
+    assert sorted(summary.pri_levels_s) == pytest.approx(levels, rel=1e-3)
+    assert summary.missed == pytest.approx(scene.missed[0], rel=0.05)
+
+
+def test_dwelling_on_a_few_pris_is_no_slide():
+    summary = sorted_alone(list(np.repeat([1e-3, 1.25e-3, 1.12e-3], 150)))[2]
+    assert (summary.pri_kind, summary.pri_levels_s) == ("", [])
+
+
+def test_a_change_of_mode_gives_no_pri_that_was_never_sent():
+    pdws = sorted_alone([1e-3], seconds=20)[1]
+    pdws["toa_s"] += 0.3 * np.maximum(pdws["toa_s"] - 10, 0)
+    (summary,) = gpudsp.arrays.emitter_summaries(pdws)
+    assert summary.pri_s == pytest.approx(1.3e-3, rel=1e-4)
+    assert summary.pri_levels_s == pytest.approx([1.3e-3], rel=1e-4)
+
+
 def test_channels_and_bands():
     channels = FREQUENCY + 1e6 * np.array([0, 1, 2, 5, 9])
     hopper = sorted_alone([1e-3], channels)[2]

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/rhythm.h"
 #include "emitters/frames.h"
+#include <bitset>
 #include <optional>
 
 namespace gr::gpudsp::emitters {
@@ -79,7 +80,44 @@ double slide_period(const series& times, const series& singles, const rhythm& sl
     return periods.empty() ? NAN : mean_of(periods);
 }
 
-/// A slide whose levels do not repeat, or are too many to list.
+/// A slide does, unlike an emitter that dwells on a few PRIs.
+bool fills_range(const series& singles, const rhythm& slide)
+{
+    std::bitset<16> filled;
+    for (const double single : singles)
+        if (const double share =
+                (single - slide.shortest) / (slide.longest - slide.shortest);
+            share >= 0 && share < 1)
+            filled.set(static_cast<std::size_t>(share * filled.size()));
+    return filled.count() >= 11;
+}
+
+/// Gaps of a whole number of PRIs are no missed pulses if they come like clockwork.
+std::optional<rhythm> in_groups(const series& times, double tick, estimate single)
+{
+    for (const double least_gap : { 4.5, 2.5, 1.5 }) {
+        series starts;
+        for (int index = 1; index < size_of(times); ++index)
+            if (const double gap = (times[index] - times[index - 1]) / single.centre;
+                gap > least_gap && gap < most_missed_in_a_row + 1.5)
+                starts.push_back(times[index]);
+        const series frames = intervals_of(starts);
+        const double frame = median(frames);
+        if (frames.size() < 5 || share_of(frames, [&](double own) {
+                                     return std::abs(own - frame) < 0.1 * single.centre;
+                                 }) < 0.6)
+            continue;
+        const double spread =
+            std::max({ single.spread, 0.55 * tick, 1e-5 * single.centre });
+        if (framing groups = in_frames(times, tick, { frame, spread, 1 });
+            groups.is_whole() && groups.found.kind == pri_pattern::staggered)
+            return groups.found;
+    }
+    return {};
+}
+
+/// A slide whose levels do not repeat, or are too many to list. Its kind is unknown if
+/// the PRI only switches now and then.
 std::optional<rhythm> drifting(const series& times, const series& intervals)
 {
     series steps = intervals_of(intervals);
@@ -100,6 +138,8 @@ std::optional<rhythm> drifting(const series& times, const series& intervals)
     };
     rhythm found;
     const series singles = count_periods(intervals, expected, 0.3, found);
+    if (!fills_range(singles, found))
+        return rhythm{};
     found.kind = pri_pattern::sliding;
     found.frame = slide_period(times, singles, found);
     return found;
@@ -142,6 +182,8 @@ rhythm rhythm_of(const series& times, double tick, const rhythm& earlier)
             same.found.kind == earlier.kind)
             return same.found;
 
+    if (const auto groups = is_steady ? in_groups(times, tick, single) : std::nullopt)
+        return *groups;
     std::optional<rhythm> plain;
     if (is_steady)
         plain = around_one_pri(intervals, single, pri_pattern::fixed);
@@ -159,7 +201,7 @@ rhythm rhythm_of(const series& times, double tick, const rhythm& earlier)
             const double periods = std::min(std::rint(interval / single.centre), 5.0);
             return std::abs(interval - periods * single.centre) > precision;
         }) < 0.005;
-    if (is_as_before || is_exact)
+    if ((is_as_before || is_exact) && plain->kind != pri_pattern::unknown)
         return *plain;
     framing framed = best_frame(times, tick, 2 * most_stagger_levels);
     const bool is_staggered = framed.found.kind != pri_pattern::unknown;

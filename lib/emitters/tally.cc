@@ -43,14 +43,22 @@ void tally::take_times()
     const rhythm& found = d_latest_rhythm;
     if (found.kind == pri_pattern::unknown)
         return;
-    if (found.kind == d_fullest_rhythm.kind && found.levels.empty()) {
+    d_sums.missed += found.missed;
+    const double change = found.seconds / found.periods * d_periods / d_seconds - 1;
+    const bool is_as_before = found.kind == d_fullest_rhythm.kind &&
+                              (found.levels.empty() || std::abs(change) < 0.01);
+    if (is_as_before && found.levels.empty()) {
         d_fullest_rhythm.shortest = std::min(d_fullest_rhythm.shortest, found.shortest);
         d_fullest_rhythm.longest = std::max(d_fullest_rhythm.longest, found.longest);
     } else if (d_times.size() >= d_fullest_batch) {
         d_fullest_rhythm = found;
+        // A mean over two modes would be a PRI that was never sent.
+        if (!is_as_before)
+            d_periods = d_seconds = 0;
+    } else if (!is_as_before) {
+        return;
     }
     d_fullest_batch = std::max(d_fullest_batch, d_times.size());
-    d_sums.missed += found.missed;
     d_periods += found.periods;
     d_seconds += found.seconds;
 }
