@@ -111,7 +111,7 @@ void part_cells(std::vector<members> cells, partition& found, const field_of_vie
     std::stable_sort(cells.begin(), cells.end(), [](const auto& left, const auto& right) {
         return left.size() > right.size();
     });
-    train_finder finder(found.pulses, found.least);
+    train_finder finder(found.pulses, found.least, found.searches);
     for (members& cell : cells)
         part_cell(cell, finder, found, view);
     join_where(found, are_pieces);

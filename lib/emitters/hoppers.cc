@@ -74,7 +74,7 @@ hopper_in(members pooled, const partition& found, const std::vector<int>& owner)
 void join_trains_in(const members& pool, partition& found)
 {
     const std::vector<int> owner = found.owners();
-    train_finder finder(found.pulses, found.least);
+    train_finder finder(found.pulses, found.least, found.searches);
     members moved;
     std::vector<group> hoppers;
     for (members& family : alike_in_width(found.pulses, pool, found.least)) {

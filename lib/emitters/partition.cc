@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/partition.h"
-#include "emitters/trains.h"
 
 namespace gr::gpudsp::emitters {
 

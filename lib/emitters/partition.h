@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emitters/group.h"
+#include "emitters/trains.h"
 
 namespace gr::gpudsp::emitters {
 
@@ -10,6 +11,7 @@ struct partition {
     const sightings& pulses;
     int least; ///< pulses in a group
     std::vector<group> groups{};
+    patience searches{};
 
     /// Each pulse's group, or -1.
     std::vector<int> owners() const;

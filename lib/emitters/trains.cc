@@ -106,31 +106,31 @@ std::vector<train> train_finder::search(const series& times, double tick, bool i
     // Two emitters that scan may never be heard at once.
     const double silence = 20 * median(intervals);
     const bool has_two_paces =
-        d_patience > 0 && is_long &&
+        d_patience.with_trains > 0 && is_long &&
         *std::max_element(intervals.begin(), intervals.end()) > silence &&
         !is_one_line(times);
     if (crowded < 0.004 && (is_long || is_first) && !has_two_paces)
         return { { evenly_paced(times, intervals), !is_long && is_one_line(times) } };
 
     const bool is_noisy = is_like_noise(intervals);
-    int& patience = is_noisy ? d_patience_with_noise : d_patience;
-    chains found = patience > 0 ? periodic_part(times, tick, d_least) : chains();
+    int& tries = is_noisy ? d_patience.with_noise : d_patience.with_trains;
+    chains found = tries > 0 ? periodic_part(times, tick, d_least) : chains();
     const bool is_fruitful = size_of(found.places) * 8 > size_of(times) &&
                              found.count * 12 < size_of(found.places);
     if (!found.places.empty() && found.link.spread < sharp_spread(intervals, tick)) {
-        patience -= is_fruitful ? 0 : 1;
+        tries -= is_fruitful ? 0 : 1;
         return { { std::move(found.places), true } };
     }
     // Unrelated trains cannot keep apart.
-    if (d_patience_with_pairs > 0 && !is_noisy && crowded > 0.04 &&
+    if (d_patience.with_pairs > 0 && !is_noisy && crowded > 0.04 &&
         (found.count > 8 || size_of(found.places) < 0.88 * size_of(times)) &&
         share_below(intervals, 0.3) > 0.02) {
         if (auto pair = jittered_pair(times, tick))
             return { { std::move(pair->front()), true },
                      { std::move(pair->back()), true } };
-        --d_patience_with_pairs;
+        --d_patience.with_pairs;
     }
-    patience -= is_fruitful ? 0 : 1;
+    tries -= is_fruitful ? 0 : 1;
     if (crowded <= 0.08 && is_long)
         return { { evenly_paced(times, intervals), false } };
     return { { std::move(found.places), true } };

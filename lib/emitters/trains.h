@@ -25,11 +25,23 @@ bool is_one_line(const series& times);
 
 bool is_evenly_paced(const series& times);
 
-/// After many searches that found nothing, it takes only the trains that need none.
+/// How many more searches of a window may find nothing, which bounds its time.
+struct patience {
+    int with_trains = 12;
+    int with_noise = 4;
+    int with_pairs = 3;
+};
+
+/// Out of patience, it takes only the trains that need no search.
 class train_finder
 {
 public:
-    train_finder(const sightings& pulses, int least) : d_pulses(pulses), d_least(least) {}
+    train_finder(const sightings& pulses, int least, patience& left)
+        : d_pulses(pulses), d_least(least), d_patience(left)
+    {
+        // Earlier stages may have wasted it all on the debris of collisions.
+        left.with_trains = std::max(left.with_trains, 1);
+    }
 
     /// Takes the trains of at least `least` out of `chosen`, and leaves the rest in it.
     std::vector<train> take_from(members& chosen);
@@ -40,9 +52,7 @@ private:
 
     const sightings& d_pulses;
     int d_least;
-    int d_patience = 16;
-    int d_patience_with_noise = 6;
-    int d_patience_with_pairs = 3;
+    patience& d_patience;
 };
 
 } // namespace gr::gpudsp::emitters
