@@ -59,14 +59,14 @@ private:
 
     progress step() override
     {
-        take();
+        take(false);
         return progress::made;
     }
 
     /// A flowgraph that is stopped gives its sinks no last call.
     void suspend() override
     {
-        take();
+        take(true);
         const bool whole = !has_failed_upstream(*this);
         for_each_output(false, [&](pdw_output& output) { output.settle(whole); });
     }
@@ -76,17 +76,22 @@ private:
         for_each_output(false, [](pdw_output& output) { output.settle(false); });
     }
 
-    void take()
+    void take(bool all)
     {
         input_port& in = runtime().input(0);
-        const auto [data, count, last] = in.peek(INT_MAX);
+        const auto [data, waiting, last] = in.peek(INT_MAX);
         const auto* words = static_cast<const pdw*>(data);
-        if (count == 0)
+        if (waiting == 0)
             return;
-        constexpr int64_t worth_threads = 4096;
-        for_each_output(
-            count >= worth_threads,
-            [words, rows = count](pdw_output& output) { output.write(words, rows); });
+        // Of a backlog, the odd rows are left for the next call, which follows at once.
+        const bool is_backlog = waiting >= pdw_output::rows_in_step;
+        const int64_t count =
+            is_backlog && !all && !last
+                ? waiting - (d_count + waiting) % pdw_output::rows_in_step
+                : waiting;
+        for_each_output(is_backlog, [words, rows = count](pdw_output& output) {
+            output.write(words, rows);
+        });
         for (int64_t row = 0; d_publishes && row < count; ++row)
             publish(words[row]);
         in.consume(count);

@@ -11,6 +11,7 @@ namespace {
 using namespace hdf5;
 
 constexpr std::int64_t chunk_rows = 4096;
+constexpr std::int64_t cached_rows = 128; // each column passes over them in turn
 constexpr address group_place = page_bytes;
 
 address header_of(std::size_t column)
@@ -116,17 +117,21 @@ void hdf5_table::write_piece(const piece& rows,
                              std::vector<char>& slab)
 {
     slab.resize(d_chunk_offsets.back());
-    for (std::size_t index = 0; index < d_columns.size(); ++index) {
-        const std::int64_t bytes = d_columns[index].type.bytes;
-        const std::int64_t offset = d_chunk_offsets[index] + rows.used * bytes;
-        fill(index, rows.first, rows.count, &slab[offset]);
-        if (rows.count < chunk_rows)
-            d_file.write_at(
-                rows.slab + offset,
-                { &slab[offset], static_cast<std::size_t>(rows.count * bytes) });
-    }
+    const auto offset_of = [&](std::size_t column, std::int64_t row) {
+        return d_chunk_offsets[column] + (rows.used + row) * d_columns[column].type.bytes;
+    };
+    for (std::int64_t row = 0; row < rows.count; row += cached_rows)
+        for (std::size_t index = 0; index < d_columns.size(); ++index)
+            fill(index, rows.first + row, std::min(cached_rows, rows.count - row),
+                 &slab[offset_of(index, row)]);
     if (rows.count == chunk_rows)
-        d_file.write_at(rows.slab, { slab.data(), slab.size() });
+        return d_file.write_at(rows.slab, { slab.data(), slab.size() });
+    for (std::size_t index = 0; index < d_columns.size(); ++index) {
+        const std::int64_t offset = offset_of(index, 0);
+        const auto bytes =
+            static_cast<std::size_t>(offset_of(index, rows.count) - offset);
+        d_file.write_at(rows.slab + offset, { &slab[offset], bytes });
+    }
 }
 
 void hdf5_table::append(std::int64_t rows, const filler& fill)

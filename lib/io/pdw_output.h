@@ -23,6 +23,9 @@ struct pdw_origin {
 class pdw_output
 {
 public:
+    /// Writes that end on a multiple of this are the fastest, as they fill HDF5's chunks.
+    static constexpr std::int64_t rows_in_step = 4096;
+
     virtual ~pdw_output() = default;
 
     /// Throws if it cannot take that stream, so that no other output is emptied for it.
