@@ -71,6 +71,7 @@ current_gpu::current_gpu(int index)
     d_before = current;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): every driver has this entry point
 current_gpu::~current_gpu()
 {
     if (d_before != nullptr)

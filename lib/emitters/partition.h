@@ -10,7 +10,7 @@ namespace gr::gpudsp::emitters {
 struct partition {
     const sightings& pulses;
     int least; ///< pulses in a group
-    std::vector<group> groups{};
+    std::vector<group> groups{}; // NOLINT(readability-redundant-member-init): for GCC
     patience searches{};
 
     /// Each pulse's group, or -1.

@@ -28,8 +28,8 @@ std::optional<recurrence> best_link(const series& probe, double tick, int least)
             strongest = std::max(strongest, peak.share);
     for (const recurrence& peak : peaks) {
         // After the first few, only the strongest are worth a look.
-        if (peak.share < 0.4 * strongest ||
-            (++tries > 3 && peak.share < 0.85 * strongest) || tries > 10)
+        tries += peak.share < 0.4 * strongest ? 0 : 1;
+        if (peak.share < (tries > 3 ? 0.85 : 0.4) * strongest || tries > 10)
             continue;
         const chains found = chains_of(probe, peak, least);
         if (found.fill < 0.45)
