@@ -250,3 +250,16 @@ def test_other_commands_load_neither_matplotlib_nor_qt():
     modules = commands.run(sys.executable, "-c", code).stdout.split()
     assert "gnuradio.gpudsp.cli.report" in modules
     assert not {"matplotlib", "PyQt5"}.intersection(modules)
+
+
+def test_the_table_cannot_replace_a_dataset_of_another_name(tmp_path):
+    (dataset := tmp_path / "capture.dat").write_bytes(bytes(8000))
+    fields = {"datatype": "ci16_le", "sample_rate": 1e6, "dataset": dataset.name}
+    meta = {"global": {f"core:{name}": value for name, value in fields.items()}}
+    (tmp_path / "a.sigmf-meta").write_text(json.dumps(meta))
+    for command in ("report", "pdw"):
+        result = commands.run(
+            "gpudsp", command, "a.sigmf-meta", "--emitter-table", dataset
+        )
+        assert (result.returncode, "also an input" in result.stderr) == (2, True)
+    assert dataset.read_bytes() == bytes(8000)

@@ -42,7 +42,9 @@ _TRANSIENT_PORT = 1
 _SOURCE_SETTINGS = ("format", "recording", "output", "channel", "swap_iq")
 
 
-def add_extraction_flags(parser: argparse.ArgumentParser) -> None:
+def add_extraction_flags(
+    parser: argparse.ArgumentParser, without: tuple[str, ...] = ()
+) -> None:
     parser.add_argument(
         "-o",
         "--output",
@@ -53,7 +55,7 @@ def add_extraction_flags(parser: argparse.ArgumentParser) -> None:
         ".sigmf-data for the pulses' samples. Repeat it for several (default: CSV on "
         "standard output)",
     )
-    add_flags(parser, (pdw_extractor,), without=_SOURCE_SETTINGS)
+    add_flags(parser, (pdw_extractor,), without=(*_SOURCE_SETTINGS, *without))
     parser.add_argument(
         "--emitter-table",
         metavar="CSV",

@@ -38,7 +38,7 @@ def add_to(commands: Any) -> None:
         help="a recording, a PDW file, or - for raw IQ on standard input",
     )
     add_flags(parser, (iq_source,), without=("repeat", "convert"))
-    add_extraction_flags(parser)
+    add_extraction_flags(parser, without=("max_wait",))
     parser.add_argument(
         "-o",
         "--output",
@@ -70,13 +70,12 @@ def run(given: argparse.Namespace) -> int:
     sorting = {name: getattr(given, name) for name in _SORTING}
     resorts = given.emitters or any(sorting.values())
     # A recording's pulses are sorted below too.
-    vars(given).update(
-        dict.fromkeys(("emitters", "emitter_table", "max_wait", *_SORTING))
-    )
+    vars(given).update(dict.fromkeys(("emitters", "emitter_table", *_SORTING)))
 
     with ExitStack() as cleanup, errors_naming_flags(given):
         arrays.emitters(np.zeros(0, pdw_dtype), **sorting)  # checks them before the work
-        found = gather(given, _detection_flags(given), cleanup)
+        outputs = [output, table] if table else [output]
+        found = gather(given, _detection_flags(given), cleanup, outputs)
         unwind_on_signals()  # detection has left handlers of its own
         signal.signal(signal.SIGINT, on_ctrl_c)
         emitters: list[Any] = []

@@ -28,6 +28,7 @@ from ..plots.recording import Recording, choose_stretch
 from .extraction import Extraction
 from .flags import flag_for, settings_for
 from .messages import progress_bar, say
+from .whole_file import WholeFile
 
 _WINDOW = 256
 _ALL = 10**15
@@ -53,7 +54,10 @@ class Findings:
 
 
 def gather(
-    given: argparse.Namespace, detection_flags: list[str], cleanup: ExitStack
+    given: argparse.Namespace,
+    detection_flags: list[str],
+    cleanup: ExitStack,
+    outputs: list[WholeFile],
 ) -> Findings:
     """With `detection_flags`, a recording is searched even if it has annotations."""
     with warnings.catch_warnings(record=True) as caught:
@@ -61,6 +65,9 @@ def gather(
         stored = read_if_pdws(given.file)
     if stored is None:
         return _detected(given)
+    if isinstance(stored, SigmfFile) and (dataset := stored.fields.get("core:dataset")):
+        for output in outputs:
+            output.refuse_if_among([str(stored.path.parent / str(dataset))])
     if not isinstance(stored, SigmfFile):
         found = Findings(stored)
     elif stored.fields.get("core:metadata_only"):

@@ -36,16 +36,19 @@ class WholeFile:
             )
         with self._writing():
             self.target = Path(path).resolve()
-            if any(map(self._is_also, _with_partners(in_use))):
-                raise ParameterError(
-                    f"the output '{path}' is also an input or another output; write to "
-                    "another file"
-                )
+            self.refuse_if_among(in_use)
             if self.target.exists():
                 if not self.target.is_file():
                     raise OSError("it is a folder, a pipe or a device")
                 self.target.open("ab").close()
             tempfile.TemporaryFile(dir=self.target.parent).close()
+
+    def refuse_if_among(self, in_use: Collection[str]) -> None:
+        if any(map(self._is_also, _with_partners(in_use))):
+            raise ParameterError(
+                f"the output '{self.path}' is also an input or another output; write to "
+                "another file"
+            )
 
     def write(self, contents: bytes) -> None:
         draft = self.target.with_name(f"gpudsp-{secrets.token_hex(4)}.partial")
