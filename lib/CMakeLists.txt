@@ -59,6 +59,7 @@ add_library(gpudsp-objects OBJECT
     emitters/periodic_part.cc
     emitters/recurrences.cc
     emitters/rhythm.cc
+    emitters/rhythm_list.cc
     emitters/roster.cc
     emitters/sighting.cc
     emitters/sorter.cc

@@ -9,7 +9,7 @@ namespace gr::gpudsp::emitters {
 /// A window's pulses, and the groups found among them so far. The rest are strays.
 struct partition {
     const sightings& pulses;
-    int least; ///< pulses in a group
+    int least;                   ///< pulses in a group
     std::vector<group> groups{}; // NOLINT(readability-redundant-member-init): for GCC
     patience searches{};
 

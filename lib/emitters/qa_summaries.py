@@ -82,12 +82,31 @@ def test_dwelling_on_a_few_pris_is_no_slide():
     assert (summary.pri_kind, summary.pri_levels_s) == ("", [])
 
 
-def test_a_change_of_mode_gives_no_pri_that_was_never_sent():
-    pdws = sorted_alone([1e-3], seconds=20)[1]
-    pdws["toa_s"] += 0.3 * np.maximum(pdws["toa_s"] - 10, 0)
+@pytest.mark.parametrize(
+    ("jitter", "brief_pri", "gaps"),
+    [(0, 1.3e-3, False), (0, 1.008e-3, False), (0.05, 1.7e-3, False), (0, 1.7e-3, True)],
+)
+@pytest.mark.parametrize("brief_first", [False, True])
+def test_the_mode_with_the_most_pulses_gives_the_pri(
+    jitter, brief_pri, gaps, brief_first
+):
+    intervals = np.repeat([1e-3, brief_pri], [14_000, 5000])[:: -1 if brief_first else 1]
+    pdws = np.zeros(len(intervals), gpudsp.pdw_dtype)
+    scatter = np.random.default_rng(63).uniform(1 - jitter, 1 + jitter, len(pdws))
+    pdws["toa_s"], pdws["width_s"] = np.cumsum(intervals * scatter), WIDTH
+    pdws["emitter"] = 1
+    pdws["flags"][np.flatnonzero(intervals == 1e-3)[::1400]] = gaps * gpudsp.GAP
     (summary,) = gpudsp.arrays.emitter_summaries(pdws)
-    assert summary.pri_s == pytest.approx(1.3e-3, rel=1e-4)
-    assert summary.pri_levels_s == pytest.approx([1.3e-3], rel=1e-4)
+    assert summary.pri_kind == ("jittered" if jitter else "fixed")
+    assert summary.pri_s == pytest.approx(1e-3, rel=2e-4 + jitter / 20)
+    assert summary.pri_min_s <= summary.pri_s <= summary.pri_max_s < 1.06e-3
+
+
+def test_a_brief_start_does_not_describe_a_long_run_of_no_kind():
+    levels = [1e-3] * 3000 + list(np.tile(np.repeat([1e-3, 1.25e-3, 1.12e-3], 150), 30))
+    pdws = np.zeros(len(levels), gpudsp.pdw_dtype)
+    pdws["toa_s"], pdws["emitter"] = np.cumsum(levels), 1
+    assert gpudsp.arrays.emitter_summaries(pdws)[0].pri_kind == ""
 
 
 def test_channels_and_bands():

@@ -40,27 +40,10 @@ double tally::add(const sighting& pulse, const pdw& word)
 void tally::take_times()
 {
     d_latest_rhythm = rhythm_of(d_times, d_latest.tick, d_latest_rhythm);
-    const rhythm& found = d_latest_rhythm;
-    if (found.kind == pri_pattern::unknown)
-        return;
-    d_sums.missed += found.missed;
-    const double change = found.seconds / found.periods * d_periods / d_seconds - 1;
-    const bool is_as_before = found.kind == d_fullest_rhythm.kind &&
-                              (found.levels.empty() || std::abs(change) < 0.01);
-    if (is_as_before && found.levels.empty()) {
-        d_fullest_rhythm.shortest = std::min(d_fullest_rhythm.shortest, found.shortest);
-        d_fullest_rhythm.longest = std::max(d_fullest_rhythm.longest, found.longest);
-    } else if (d_times.size() >= d_fullest_batch) {
-        d_fullest_rhythm = found;
-        // A mean over two modes would be a PRI that was never sent.
-        if (!is_as_before)
-            d_periods = d_seconds = 0;
-    } else if (!is_as_before) {
-        return;
-    }
-    d_fullest_batch = std::max(d_fullest_batch, d_times.size());
-    d_periods += found.periods;
-    d_seconds += found.seconds;
+    d_sums.missed += d_latest_rhythm.missed;
+    // A short batch may have no kind for want of pulses.
+    if (d_latest_rhythm.kind != pri_pattern::unknown || d_times.size() > batch_pulses / 8)
+        d_rhythms.add(d_latest_rhythm, size_of(d_times), d_latest.tick);
 }
 
 void tally::take_looks()
@@ -96,14 +79,7 @@ emitter_summary tally::summary(std::int32_t number) const
     if (whole.d_width_count > 0)
         result.width_s = whole.d_width_sum / whole.d_width_count;
     whole.d_channels.describe(result);
-    const rhythm& timing = whole.d_fullest_rhythm;
-    if (whole.d_periods > 0)
-        result.pri_s = whole.d_seconds / whole.d_periods;
-    result.pri_kind = timing.kind;
-    result.pri_levels_s = timing.levels;
-    result.pri_min_s = timing.shortest;
-    result.pri_max_s = timing.longest;
-    result.frame_s = timing.frame;
+    whole.d_rhythms.describe(result);
     result.duty = result.width_s / result.pri_s;
     return result;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emitters/channel_list.h"
-#include "emitters/rhythm.h"
+#include "emitters/rhythm_list.h"
 #include "emitters/sighting.h"
 
 namespace gr::gpudsp::emitters {
@@ -31,10 +31,7 @@ private:
     sighting d_latest{};
     emitter_summary d_sums;
     rhythm d_latest_rhythm;
-    rhythm d_fullest_rhythm;
-    std::size_t d_fullest_batch = 0;
-    double d_periods = 0;
-    double d_seconds = 0;
+    rhythm_list d_rhythms;
     double d_width_sum = 0;
     std::int64_t d_width_count = 0;
     channel_list d_channels;
