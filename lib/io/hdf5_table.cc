@@ -10,7 +10,6 @@ namespace {
 
 using namespace hdf5;
 
-constexpr std::int64_t chunk_rows = 4096;
 constexpr std::int64_t cached_rows = 128; // each column passes over them in turn
 constexpr address group_place = page_bytes;
 

@@ -12,6 +12,8 @@ namespace gr::gpudsp {
 class hdf5_table
 {
 public:
+    static constexpr std::int64_t chunk_rows = 4096;
+
     struct column {
         std::vector<std::string> names;
         hdf5::number_type type;

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::int64_t format_version = 1;
 
+static_assert(pdw_output::rows_in_step % hdf5_table::chunk_rows == 0);
+
 template <class Number>
 Number as_number(Number value)
 {

@@ -65,9 +65,9 @@ def gather(
         stored = read_if_pdws(given.file)
     if stored is None:
         return _detected(given)
-    if isinstance(stored, SigmfFile) and (dataset := stored.fields.get("core:dataset")):
+    if isinstance(stored, SigmfFile):
         for output in outputs:
-            output.refuse_if_among([str(stored.path.parent / str(dataset))])
+            output.refuse_if_among([str(stored.dataset)])
     if not isinstance(stored, SigmfFile):
         found = Findings(stored)
     elif stored.fields.get("core:metadata_only"):

@@ -40,13 +40,17 @@ class SigmfFile:
     starts: Any  # each pulse's first sample in the dataset
     channels: Any
 
+    @property
+    def dataset(self) -> Path:
+        conforming = self.path.with_suffix(".sigmf-data").name
+        name = str(self.fields.get("core:dataset") or conforming)
+        return self.path.absolute().parent / name
+
     def copy_without_annotations(self, folder: Path) -> Path:
         """The same recording, which a reader opens without parsing those again."""
-        conforming = self.path.with_suffix(".sigmf-data").name
-        dataset = Path(str(self.fields.get("core:dataset") or conforming)).name
         copy = folder / self.path.name
         copy.write_text(json.dumps({"global": self.fields, "captures": self.captures}))
-        (folder / dataset).symlink_to(self.path.absolute().parent / dataset)
+        (folder / self.dataset.name).symlink_to(self.dataset)
         return copy
 
 
