@@ -98,7 +98,10 @@ def test_the_mode_with_the_most_pulses_gives_the_pri(
     pdws["flags"][np.flatnonzero(intervals == 1e-3)[::1400]] = gaps * gpudsp.GAP
     (summary,) = gpudsp.arrays.emitter_summaries(pdws)
     assert summary.pri_kind == ("jittered" if jitter else "fixed")
-    assert summary.pri_s == pytest.approx(1e-3, rel=2e-4 + jitter / 20)
+    # A change of under 1% within one batch passes for scatter, and pulls the mean.
+    tolerance = jitter / 20 or (2e-4 if brief_pri < 1.01e-3 else 1e-4)
+    assert summary.pri_s == pytest.approx(1e-3, rel=tolerance)
+    assert summary.pri_levels_s == pytest.approx([] if jitter else [1e-3], rel=tolerance)
     assert summary.pri_min_s <= summary.pri_s <= summary.pri_max_s < 1.06e-3
 
 
