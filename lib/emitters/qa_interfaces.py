@@ -91,6 +91,18 @@ def test_wild_values_spoil_only_their_own_pulses(name):
     assert v_measure(SCENE.labels, labels) > 0.93
 
 
+@pytest.mark.parametrize("row", [0, 1000])
+@pytest.mark.parametrize("arrival", [1e9, 1e15, -1e15])
+def test_a_far_arrival_costs_later_times_no_digits(row, arrival):
+    pdws = WORDS.copy()
+    pdws["toa_s"][row] = arrival
+    labelled = gpudsp.arrays.emitters(pdws)[0]
+    assert v_measure(SCENE.labels, labelled["emitter"]) > 0.97
+    later = labelled[row + 1 :]
+    own = later[later["emitter"] == np.bincount(later["emitter"]).argmax()]
+    np.testing.assert_allclose(own["emitter_pri_s"][1:], np.diff(own["toa_s"]), rtol=1e-6)
+
+
 @pytest.mark.parametrize("chunk", [7, 1000, 100_000])
 def test_the_block_gives_the_labels_of_the_function(chunk, tmp_path):
     source, sink = stock_source(tmp_path, WORDS), Capture(tmp_path, WORDS.dtype)

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/sighting.h"
+#include <utility>
 
 namespace gr::gpudsp::emitters {
 namespace {
+
+constexpr double longest_step_in_widths = 1e12;
 
 /// Larger values are no measurements, and their squares would overflow.
 double plausible(double value) { return std::abs(value) < 1e18 ? value : NAN; }
@@ -19,25 +22,35 @@ double tick_of(const pdw& word)
 
 } // namespace
 
+double sighting_reader::time_of(double arrival, double width)
+{
+    if (std::isnan(arrival))
+        return NAN;
+    // Times stay as they are where they can, so that a PRI is exactly their difference.
+    if (std::isnan(d_latest))
+        d_latest = std::abs(arrival) > width * longest_step_in_widths ? 0 : arrival;
+    const double time = arrival - d_origin + d_time_at_origin;
+    const double step = time - d_latest;
+    const double wider = std::max(width, std::exchange(d_latest_width, width));
+    // Errors can swap two pulses that touch. A longer step back is another capture, and
+    // so is a leap that would leave later times too few digits.
+    if (step < -wider || (wider > 0 && step > wider * longest_step_in_widths)) {
+        d_origin = arrival;
+        d_time_at_origin = d_latest;
+        ++d_breaks;
+    } else {
+        d_latest = std::max(time, d_latest);
+    }
+    return d_latest;
+}
+
 sighting sighting_reader::read(const pdw& word)
 {
     using namespace pulse_flag;
     if ((word.flags & (gap | retune)) != 0 && !(word.pri_s > 0))
         ++d_breaks;
     const double width = positive(word.width_s);
-    double time = plausible(word.toa_s) + d_shift;
-    if (time < d_latest) {
-        // Errors can swap two pulses that touch. A longer step back is another capture.
-        if (d_latest - time > std::fmax(width, d_latest_width)) {
-            d_shift += d_latest - time;
-            ++d_breaks;
-        }
-        time = d_latest;
-    }
-    if (!std::isnan(time)) {
-        d_latest = time;
-        d_latest_width = std::fmax(width, 0);
-    }
+    const double time = time_of(plausible(word.toa_s), std::fmax(width, 0));
     return { (word.flags & split) != 0 ? NAN : time,
              plausible(word.frequency_hz),
              (word.flags & (truncated | split)) != 0 ? NAN : width,

@@ -57,9 +57,12 @@ public:
     sighting read(const pdw& word);
 
 private:
+    double time_of(double arrival, double width);
+
     double d_latest = NAN;
     double d_latest_width = 0;
-    double d_shift = 0;
+    double d_origin = 0; ///< a toa_s of the present capture
+    double d_time_at_origin = 0;
     std::uint32_t d_breaks = 0;
 };
 
