@@ -171,6 +171,16 @@ else()
     target_sources(gpudsp-objects PRIVATE compute/cuda_absent.cc)
 endif()
 
+# These spend most of their compile time in other libraries' headers, so each folder is one
+# unit. The writers of PDWs stay apart, lest a large unit use up the budget for inlining.
+foreach(folder blocks compute io options whole)
+    get_target_property(members gpudsp-objects SOURCES)
+    list(FILTER members INCLUDE REGEX "^${folder}/.*\\.cc$")
+    list(FILTER members EXCLUDE REGEX "^io/(pdw_|hdf5_table)")
+    set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+set_target_properties(gpudsp-objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
 add_library(gnuradio-gpudsp SHARED)
 target_link_libraries(gnuradio-gpudsp PRIVATE gpudsp-objects PUBLIC gnuradio::gnuradio-runtime)
 target_include_directories(gnuradio-gpudsp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -200,5 +210,6 @@ if(BUILD_TESTING)
     target_link_options(qa_headers PRIVATE ${sanitizers})
     target_link_libraries(qa_headers PRIVATE
         Boost::unit_test_framework fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
-    set_target_properties(qa_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    set_target_properties(qa_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+                          UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()

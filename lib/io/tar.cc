@@ -12,7 +12,7 @@ namespace gr::gpudsp {
 namespace {
 
 constexpr std::int64_t block_bytes = 512;
-constexpr std::size_t most_members = 1 << 16;
+constexpr std::size_t most_archived_files = 1 << 16;
 
 std::string text_of(const std::string& field)
 {
@@ -68,8 +68,9 @@ std::map<std::string, byte_range> list_tar(const file& archive)
                 position == 0
                     ? "it is no tar archive; if it is compressed, unpack it"
                     : fmt::format("it is damaged at byte {}; copy it again", position));
-        if (members.size() == most_members)
-            tar.fail(fmt::format("it holds over {} files; unpack it", most_members));
+        if (members.size() == most_archived_files)
+            tar.fail(
+                fmt::format("it holds over {} files; unpack it", most_archived_files));
         const char type = header[156];
         if (type == 'S' || extra.find("GNU.sparse") != std::string::npos)
             tar.fail("it holds a sparse file; unpack it");

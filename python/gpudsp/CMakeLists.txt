@@ -17,6 +17,8 @@ pybind11_add_module(_native NO_EXTRAS
 target_link_libraries(_native PRIVATE gnuradio-gpudsp dlpack::dlpack)
 file(RELATIVE_PATH to_library /${installed_package} /${CMAKE_INSTALL_LIBDIR})
 set_target_properties(_native PROPERTIES
+    UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE 0
     LIBRARY_OUTPUT_DIRECTORY ${package}
     INSTALL_RPATH "$ORIGIN/${to_library}")
 
