@@ -10,6 +10,7 @@ from gnuradio.gpudsp.plots.canvas import new_figure, write_line
 from gnuradio.gpudsp.plots.palette import COLOURS, NO_EMITTER, OTHER_EMITTERS, Palette
 from gnuradio.gpudsp.plots.parameters import ParameterPanels
 from gnuradio.gpudsp.plots.peak_hold import PeakHold
+from gnuradio.gpudsp.plots.report import Report
 from gnuradio.gpudsp.plots.scales import Scale
 from gnuradio.gpudsp.plots.style import styled
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -80,6 +81,15 @@ def test_a_few_silences_do_not_squash_the_pris():
     pris = drawn(words)[0].plots[-1]
     assert pris.get_ylim() == pytest.approx((2e-4, 2e-4), rel=0.1)
     assert [text.get_text() for text in pris.texts] == ["2 off the scale"]
+
+
+def test_seconds_since_1970_count_from_the_first():
+    words = train(100, 1e-3, 1e9, first=1.7e9 + 0.25)
+    report = Report("", [], words, None, (), [])
+    (figure,) = report.figures(Palette(words["emitter"])).values()
+    plot = figure.axes[3]
+    assert plot.get_xlabel() == "Time after 1,700,000,000 s (ms)"
+    assert plot.get_xlim() == pytest.approx((0.25, 0.35), abs=0.005)
 
 
 def test_the_busiest_emitters_have_a_colour_each():

@@ -17,6 +17,8 @@ from .scales import Scale, is_drawable, with_unit
 from .spectrogram import View, draw_spectrogram, level_range, mark_pulses
 from .style import BACKDROP, INK, LEFT, PLOT_RIGHT, SIDE_LEFT, pin_y_label
 
+_LATEST_PLAIN_START_S = 1e5  # later times, as since 1970, make unreadable ticks
+
 
 @dataclass(frozen=True)
 class EmitterRow:
@@ -74,7 +76,12 @@ class Report:
         if len(times) and not is_drawable(times).any():
             times, unit = self.pdws["start_sample"].astype(float), "samples"
         span = self._time_span(times)
-        ParameterPanels(figure).show(self.pdws, times, span, ("Time", unit))
+        name = "Time"
+        if unit == "s" and span.low > _LATEST_PLAIN_START_S:
+            origin = int(times[is_drawable(times)].min())
+            name, times = f"Time after {origin:,} s", times - origin
+            span = self._time_span(times)
+        ParameterPanels(figure).show(self.pdws, times, span, (name, unit))
         figures["Frequency, width, amplitude and PRI against time, and histograms"] = (
             figure
         )
