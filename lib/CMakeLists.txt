@@ -57,6 +57,7 @@ add_library(gpudsp-objects OBJECT
     emitters/modes.cc
     emitters/partition.cc
     emitters/periodic_part.cc
+    emitters/places.cc
     emitters/recurrences.cc
     emitters/rhythm.cc
     emitters/rhythm_list.cc

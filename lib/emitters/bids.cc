@@ -118,7 +118,7 @@ std::vector<bid> bids_of(const group& owner,
 {
     if (!(owner.interval > 0) || strays.empty())
         return {};
-    const pace timing(intervals_of(owner.times), owner.tick);
+    const pace timing(intervals_of(owner.times), owner.time_step);
     const members some = thinned(owner.pulses);
     const likeness frequency(column(pulses, some, &sighting::frequency), 0, view.band);
     const likeness width(column(pulses, some, &sighting::width), 0.5 * owner.tick,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/frames.h"
+#include "emitters/places.h"
 
 namespace gr::gpudsp::emitters {
 namespace {
@@ -36,74 +37,6 @@ recurrence measured(const series& times, recurrence frame)
     }
     return { seconds / frames, frame.spread,
              static_cast<double>(paired) / std::max(able, 1) };
-}
-
-/// Lays some frames over each other, and returns the places where most have a pulse, from
-/// the first pulse on. The last is the first again.
-series places_in(const series& times, double frame, double spread)
-{
-    constexpr int most_frames = 16;
-    series phases;
-    int frames = 0;
-    for (auto first = times.begin(); first != times.end() && frames < most_frames;
-         ++frames) {
-        const double start =
-            times.front() + frame * std::floor((*first - times.front()) / frame);
-        do
-            phases.push_back(*first++ - start);
-        while (first != times.end() && *first < start + frame);
-    }
-    sort_rising(phases);
-    // Begin after a gap, so that no place lies across the frame's end.
-    series gaps = intervals_of(phases);
-    gaps.push_back(phases.front() + frame - phases.back());
-    const auto begin = std::max_element(gaps.begin(), gaps.end()) - gaps.begin() + 1;
-    std::for_each(phases.begin(), phases.begin() + begin,
-                  [&](double& phase) { phase += frame; });
-    std::rotate(phases.begin(), phases.begin() + begin, phases.end());
-
-    std::vector<series> places;
-    std::size_t fullest = 0;
-    for (const double phase : phases) {
-        if (places.empty() || phase - places.back().back() > 4 * spread)
-            places.emplace_back();
-        places.back().push_back(phase);
-        fullest = std::max(fullest, places.back().size());
-    }
-    series centres;
-    std::size_t placed = 0;
-    for (const series& place : places)
-        if (place.size() * 4 > fullest) {
-            centres.push_back(mean_of(place));
-            placed += place.size();
-        }
-    if (fullest < 3 || static_cast<int>(fullest) > frames + 2 ||
-        placed * 5 < phases.size() * 4)
-        return {};
-    centres.push_back(centres.front() + frame);
-    return centres;
-}
-
-/// Counts the places that lie between each pulse and the next.
-void count_places(const series& times, const series& places, rhythm& found)
-{
-    const int count = size_of(places) - 1;
-    const double frame = places.back() - places.front();
-    double previous = NAN;
-    for (const double time : times) {
-        const double since = time - times.front() - places.front();
-        const double frames = std::floor(since / frame);
-        const double phase = places.front() + since - frames * frame;
-        auto near = std::lower_bound(places.begin() + 1, places.end() - 1, phase);
-        near -= phase - near[-1] < *near - phase ? 1 : 0;
-        const double place = frames * count + static_cast<double>(near - places.begin());
-        const double step = place - std::exchange(previous, place);
-        if (step >= 1 && step <= most_missed_in_a_row + 1) {
-            found.missed += static_cast<int>(step) - 1;
-            found.periods += step;
-        }
-    }
-    found.seconds = found.periods * frame / count;
 }
 
 /// One round of `levels`, which may hold several, with the shortest first.
@@ -161,7 +94,7 @@ framing in_frames(const series& times, double tick, recurrence frame)
     found.kind = is_slide(found.levels) ? pri_pattern::sliding : pri_pattern::staggered;
     found.frame = frame.lag * size_of(found.levels) / size_of(levels);
     found.frame_spread = frame.spread;
-    count_places(times, places, found);
+    count_places(times, places, frame.spread, found);
     return { found, frame.share };
 }
 

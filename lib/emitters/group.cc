@@ -55,6 +55,7 @@ group::group(const sightings& all, members own, bool timed)
       frequency(robust_estimate(column(all, thinned(pulses), &sighting::frequency))),
       width(robust_estimate(column(all, thinned(pulses), &sighting::width))),
       tick(all[pulses.back()].tick),
+      time_step(all[pulses.back()].time_step),
       is_timed(timed)
 {
     const series intervals = intervals_of(times);
@@ -136,7 +137,7 @@ bool could_be_channels(const std::vector<const group*>& steady, const group& hop
         return quantile(intervals, 0.7) - quantile(intervals, 0.1);
     };
     if (unevenness(hopper) <
-        0.02 * hopper.interval + 1.5 * unevenness(*steady.front()) + hopper.tick)
+        0.02 * hopper.interval + 1.5 * unevenness(*steady.front()) + hopper.time_step)
         return is_evenly_paced(hopper.times);
     // A stagger with a channel for each level.
     return steady.size() >= 3 && is_evenly_paced(hopper.times) &&

@@ -16,6 +16,7 @@ struct group {
     estimate frequency;
     estimate width;
     double tick;
+    double time_step;
     bool is_timed;  ///< its times make a train; otherwise its pulses only look alike
     bool is_steady; ///< and leave no room for pulses on other channels
 };

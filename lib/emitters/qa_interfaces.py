@@ -93,9 +93,11 @@ def test_wild_values_spoil_only_their_own_pulses(name):
 
 @pytest.mark.parametrize("row", [0, 1000])
 @pytest.mark.parametrize("arrival", [1e9, 1e15, -1e15])
-def test_a_far_arrival_costs_later_times_no_digits(row, arrival):
+@pytest.mark.parametrize("widening", [1, np.nan, 1e18])
+def test_a_far_arrival_costs_later_times_no_digits(row, arrival, widening):
     pdws = WORDS.copy()
     pdws["toa_s"][row] = arrival
+    pdws["width_s"][row] *= widening
     labelled = gpudsp.arrays.emitters(pdws)[0]
     assert v_measure(SCENE.labels, labelled["emitter"]) > 0.97
     later = labelled[row + 1 :]

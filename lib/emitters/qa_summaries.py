@@ -77,6 +77,34 @@ def test_a_pause_of_whole_pris_between_groups_is_no_loss(pulses, pause):
     assert summary.missed == pytest.approx(scene.missed[0], rel=0.05)
 
 
+@pytest.mark.parametrize("levels", [[1e-3, 1.37e-3, 1.81e-3], SLIDE])
+@pytest.mark.parametrize(("bursts", "frames"), [(2, 100), (10, 30), (12, 8)])
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_a_pattern_may_begin_anew_after_a_silence(levels, bursts, frames, missing):
+    rng, emitter = np.random.default_rng(64), Emitter(levels, WIDTH, [FREQUENCY])
+    receiver = Receiver(missing=missing, spurious=0)
+    scenes = [
+        observe([emitter], frames * sum(levels), receiver, rng) for _ in range(bursts)
+    ]
+    for scene, start in zip(scenes, rng.uniform(5, 6, bursts).cumsum(), strict=True):
+        scene.pdws["toa_s"] += start
+    (summary,) = gpudsp.arrays.emitters(np.hstack([each.pdws for each in scenes]))[1]
+    assert summary.pri_levels_s == pytest.approx(levels, rel=1e-4)
+    assert summary.missed == pytest.approx(sum(s.missed[0] for s in scenes), rel=0.03)
+
+
+@pytest.mark.parametrize("levels", [[1e-5], [0.7e-4, 1.3e-4, 0.9e-4], SLIDE])
+@pytest.mark.parametrize("rate", [50e6, np.nan])
+def test_seconds_since_1970(levels, rate):
+    scene, _, expected = sorted_alone(levels, seconds=3000 * levels[0])
+    scene.pdws["toa_s"] += 1.7e9
+    scene.pdws["sample_rate_hz"] = rate
+    (summary,) = gpudsp.arrays.emitters(scene.pdws)[1]
+    assert summary.pri_kind == expected.pri_kind
+    assert summary.pri_levels_s == pytest.approx(levels, abs=3e-7)
+    assert summary.missed == pytest.approx(scene.missed[0], rel=0.03)
+
+
 def test_dwelling_on_a_few_pris_is_no_slide():
     summary = sorted_alone(list(np.repeat([1e-3, 1.25e-3, 1.12e-3], 150)))[2]
     assert (summary.pri_kind, summary.pri_levels_s) == ("", [])

@@ -12,6 +12,7 @@ struct sighting {
     double frequency;
     double width;
     double tick;          ///< the sample period; 0 if unknown
+    double time_step;     ///< the tick, or the rounding of toa_s where that is coarser
     std::uint32_t breaks; ///< so far; no interval is known across one
     std::int32_t emitter;
     bool overlaps; ///< so that its frequency and width may not be its own

@@ -39,11 +39,11 @@ double tally::add(const sighting& pulse, const pdw& word)
 
 void tally::take_times()
 {
-    d_latest_rhythm = rhythm_of(d_times, d_latest.tick, d_latest_rhythm);
+    d_latest_rhythm = rhythm_of(d_times, d_latest.time_step, d_latest_rhythm);
     d_sums.missed += d_latest_rhythm.missed;
     // A short batch may have no kind for want of pulses.
     if (d_latest_rhythm.kind != pri_pattern::unknown || d_times.size() > batch_pulses / 8)
-        d_rhythms.add(d_latest_rhythm, size_of(d_times), d_latest.tick);
+        d_rhythms.add(d_latest_rhythm, size_of(d_times), d_latest.time_step);
 }
 
 void tally::take_looks()

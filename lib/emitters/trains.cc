@@ -143,7 +143,7 @@ std::vector<train> train_finder::take_from(members& chosen)
     while (size_of(chosen) >= d_least && size_of(trains) < most_trains) {
         members taken;
         for (train& next : search(column(d_pulses, chosen, &sighting::time),
-                                  d_pulses[chosen.back()].tick, trains.empty())) {
+                                  d_pulses[chosen.back()].time_step, trains.empty())) {
             if (size_of(next.pulses) < d_least)
                 continue;
             for (int& place : next.pulses)
