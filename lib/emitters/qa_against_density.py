@@ -6,15 +6,16 @@ With GPUDSP_SCENES=N it scores N of each kind, adds OPTICS, and prints figures u
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from gnuradio import gpudsp
 
-from qa_support import emitter_scenes
+from qa_support import emitter_scenes, signals
 from qa_support.commands import run
-from qa_support.emitter_scenes import random_scene, v_measure
+from qa_support.emitter_scenes import Receiver, observe, random_scene, v_measure
 
 FIRST_HELD_OUT_SEED = 10_000  # those below are for tuning
 COUNT = int(os.environ.get("GPUDSP_SCENES", "0"))
@@ -28,7 +29,7 @@ def drawn(seed, _folder):
 
 
 def measured(seed, folder):
-    """From IQ. A PDW belongs to the true pulse that is nearest in time."""
+    """From the IQ of gpudsp synth."""
     emitters, recording = 4 + seed % 9, folder / "scene.sigmf-data"
     settings = [f"--emitters={emitters}", f"--duration={PULSES / 450 / emitters}"]
     for command in (
@@ -40,8 +41,42 @@ def measured(seed, folder):
     truth, found = (
         gpudsp.read_pdws(folder / name) for name in ("truth.npy", "found.npy")
     )
+    return found, nearest_labels(found, truth, truth["emitter"])
+
+
+def crowded(seed, duty):
+    """From IQ at one sample a second: tones of 10 to 60 samples at 18 to 32 dB."""
+    rng, model = np.random.default_rng(seed), random_scene(seed, pulses=100)
+    rate = model.pdws["sample_rate_hz"][0]
+    widths = {emitter.width: rng.integers(10, 61) for emitter in model.emitters}
+    powers = {emitter.power: rng.uniform(-22, -8) for emitter in model.emitters}
+    stretch = sum(widths[e.width] / np.mean(e.levels) for e in model.emitters) / duty
+    emitters = [
+        replace(
+            emitter,
+            levels=np.multiply(emitter.levels, stretch),
+            width=widths[emitter.width],
+            channels=np.divide(emitter.channels, rate),
+            power=powers[emitter.power],
+            scans=False,
+        )
+        for emitter in model.emitters
+    ]
+    length = 5 * PULSES / sum(1 / np.mean(emitter.levels) for emitter in emitters)
+    exact = Receiver(rate=1, center=0, frequency_error=0, width_error=0, toa_error=0)
+    truth = observe(emitters, length, exact, rng)
+    tones = (
+        (int(toa), signals.tone(round(width), frequency, 10 ** (power / 20)))
+        for toa, width, frequency, power, _ in truth.pdws.tolist()
+    )
+    samples = signals.scene(int(length) + 100, tones, seed)
+    found = gpudsp.arrays.pdws(samples, 1, device="cpu")
+    return found, nearest_labels(found, truth.pdws, truth.labels)
+
+
+def nearest_labels(found, truth, labels):
     midpoints = (truth["toa_s"][1:] + truth["toa_s"][:-1]) / 2
-    return found, truth["emitter"][np.searchsorted(midpoints, found["toa_s"])]
+    return labels[np.searchsorted(midpoints, found["toa_s"])]
 
 
 @pytest.fixture
@@ -93,6 +128,16 @@ def test_many_scenes_with_the_defaults():
     print(f"\nV {scores.mean():.4f}; lowest {np.sort(scores)[:8].round(3)}")
     assert scores.mean() >= 0.98
     assert np.mean(scores >= 0.9) >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("duty", "least"), [(0.02, 0.95), (0.05, 0.93), (0.15, 0.8), (0.35, 0.7)]
+)
+def test_pulses_that_collide(duty, least):
+    seeds = FIRST_HELD_OUT_SEED + 2000 + np.arange(COUNT or 2)
+    scores = our_scores(crowded(seed, duty) for seed in seeds)
+    print(f"\nsummed duty {duty:.0%}: V {scores.mean():.3f}, least {scores.min():.3f}")
+    assert scores.mean() >= least
 
 
 def test_the_score_itself():
