@@ -103,7 +103,7 @@ fitted_origin(const series& some, const series& places, double origin, double re
 
 series places_in(const series& times, double frame, double spread)
 {
-    const series of_all = overlaid(times, frame, spread);
+    series of_all = overlaid(times, frame, spread);
     const series burst = longest_burst(times, 2 * frame);
     if (burst.size() == times.size())
         return of_all;
