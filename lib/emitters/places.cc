@@ -54,8 +54,9 @@ series longest_burst(const series& times, double pause)
 {
     auto best = std::pair(times.begin(), times.begin());
     for (auto first = times.begin(), end = first; first != times.end(); first = end) {
-        while (++end != times.end() && *end - end[-1] < pause)
-            ;
+        do
+            ++end;
+        while (end != times.end() && *end - end[-1] < pause);
         if (end - first > best.second - best.first)
             best = { first, end };
     }
