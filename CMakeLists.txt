@@ -21,6 +21,12 @@ add_subdirectory(lib)
 add_subdirectory(python/gpudsp)
 add_subdirectory(apps)
 
+# Only so that clang-tidy knows how to read them; a test builds that project by itself.
+add_library(own-block-example OBJECT EXCLUDE_FROM_ALL
+            examples/own_block/limit_file.cc examples/own_block/limiter.cc)
+target_link_libraries(own-block-example PRIVATE gnuradio-gpudsp)
+
+include(Package)
 install(DIRECTORY include/gnuradio DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY grc/ DESTINATION ${CMAKE_INSTALL_DATADIR}/gnuradio/grc/blocks
         FILES_MATCHING PATTERN "*.yml" PATTERN __pycache__ EXCLUDE)

@@ -16,6 +16,11 @@ def pytest_configure(config):
     config.terminal_descriptor = os.dup(2)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_kernel_cache(tmp_path_factory):
+    os.environ["GPUDSP_CACHE"] = str(tmp_path_factory.mktemp("kernels"))
+
+
 @pytest.fixture(autouse=True)
 def _end_a_hung_test(pytestconfig):
     faulthandler.dump_traceback_later(

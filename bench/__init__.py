@@ -8,7 +8,7 @@ import importlib.util
 
 from gnuradio import gpudsp
 
-from . import emitters, files, flowgraphs, live, separation_cpu
+from . import emitters, files, flowgraphs, kernels, live, profiling, separation_cpu
 
 
 def run(only: str | None, samples: int, repeats: int) -> None:
@@ -33,6 +33,10 @@ def run(only: str | None, samples: int, repeats: int) -> None:
         files.run(samples, repeats, devices)
     if only in (None, "emitters"):
         emitters.run(samples, repeats)
+    if only == "kernels":
+        kernels.run(samples, repeats, importlib.import_module("cupy") if link else None)
+    if only == "profile":
+        profiling.run(samples, repeats, devices)
     if only == "live":
         live.run(devices)
     if only == "endurance":

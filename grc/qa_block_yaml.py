@@ -12,12 +12,13 @@ from gnuradio.gpudsp.plots.display import pdw_display
 BLOCKS = [
     name
     for name in gpudsp.__all__
-    if hasattr(getattr(gpudsp, name), "unique_id") and name != "block"
+    if hasattr(getattr(gpudsp, name), "unique_id") and not name.endswith("block")
 ]
 
 # A port's type must be known before the block exists, so GRC always names the format and
-# reads a recording with iq_source. The rate comes from GRC's usual variable.
-OWN_DEFAULT = {"format", "sample_rate", "center"}
+# reads a recording with iq_source. The rate comes from GRC's usual variable. A kernel
+# starts with source to edit.
+OWN_DEFAULT = {"format", "sample_rate", "center", "source"}
 LEFT_OUT = {
     "pdw_extractor": {"recording", "channel", "swap_iq"},
     "iq_source": {"convert"},

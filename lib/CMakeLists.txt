@@ -4,17 +4,21 @@
 add_library(gpudsp-objects OBJECT
     blocks/block.cc
     blocks/block_runtime.cc
+    blocks/commands.cc
     blocks/deadlock.cc
     blocks/detector_control.cc
     blocks/device_ring.cc
+    blocks/device_source.cc
     blocks/discard.cc
     blocks/emitter_sorter.cc
     blocks/failure.cc
+    blocks/flowgraph_watch.cc
     blocks/frame_tags.cc
     blocks/input_port.cc
     blocks/iq_convert.cc
     blocks/iq_source.cc
     blocks/istft.cc
+    blocks/kernel.cc
     blocks/lag_watch.cc
     blocks/latest_pdws.cc
     blocks/masking_block.cc
@@ -25,10 +29,12 @@ add_library(gpudsp-objects OBJECT
     blocks/pdw_origin.cc
     blocks/pdw_sink.cc
     blocks/pinned_source.cc
+    blocks/profiler.cc
     blocks/pulse_detector.cc
     blocks/pulse_fft.cc
     blocks/pulse_sink.cc
     blocks/pulse_source.cc
+    blocks/ring_block.cc
     blocks/rx_tags.cc
     blocks/separator.cc
     blocks/stage_pump.cc
@@ -41,7 +47,10 @@ add_library(gpudsp-objects OBJECT
     compute/host_devices.cc
     compute/host_fft.cc
     compute/host_mapping.cc
+    compute/link_speed.cc
     compute/memory.cc
+    compute/meter.cc
+    compute/metered_call.cc
     compute/prefetcher.cc
     emitters/adoption.cc
     emitters/bids.cc
@@ -97,6 +106,20 @@ add_library(gpudsp-objects OBJECT
     iq/converter_cpu.cc
     iq/host_reader.cc
     iq/transcoder.cc
+    kernel/cache.cc
+    kernel/definitions.cc
+    kernel/expressions.cc
+    kernel/functions.cc
+    kernel/host_compiler.cc
+    kernel/host_faults.cc
+    kernel/host_program.cc
+    kernel/listing.cc
+    kernel/program.cc
+    kernel/recipe.cc
+    kernel/runner.cc
+    kernel/signature.cc
+    kernel/statements.cc
+    kernel/tokens.cc
     options/checks.cc
     options/formats.cc
     options/text.cc
@@ -129,14 +152,23 @@ add_library(gpudsp-objects OBJECT
     spectral/windows.cc
     whole/array_drain.cc
     whole/array_feed.cc
+    whole/array_kernel.cc
     whole/file_separation.cc
+    whole/pdw_merger.cc
     whole/pdws.cc
     whole/scene_files.cc
     whole/spectral_job.cc)
 target_include_directories(gpudsp-objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpudsp-objects PUBLIC
     gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy
-    nlohmann_json::nlohmann_json PkgConfig::sndfile Threads::Threads)
+    nlohmann_json::nlohmann_json PkgConfig::sndfile Threads::Threads ${CMAKE_DL_LIBS})
+
+foreach(name common cu_complex elementwise host)
+    file(READ kernel/prelude/${name}.h prelude_${name})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernel/prelude/${name}.h)
+endforeach()
+configure_file(kernel/prelude.cc.in prelude.cc @ONLY)
+target_sources(gpudsp-objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/prelude.cc)
 
 # Without fused multiply-adds the CPU and the GPU round alike, and so find the same pulses.
 # The others let the compiler vectorise the loops over lanes; none changes a result.
@@ -152,12 +184,19 @@ if(GPUDSP_HAS_CUDA)
         compute/cuda_stream.cc
         compute/cuda_survey.cu
         iq/converter_cuda.cu
+        kernel/analysis.cc
+        kernel/compiler_figures.cc
+        kernel/cuda_module.cc
+        kernel/cuda_program.cc
+        kernel/nvrtc.cc
         pulse/analyser_cuda.cu
         pulse/detector_cuda.cu
         scene/renderer_cuda.cu
         spectral/median_cuda.cu
         spectral/spectral_cuda.cu)
     target_compile_definitions(gpudsp-objects PUBLIC GPUDSP_WITH_CUDA)
+    list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+    target_compile_definitions(gpudsp-objects PRIVATE GPUDSP_CUDA_HEADERS="${cuda_headers}")
     target_compile_options(gpudsp-objects PRIVATE
         "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
     target_link_libraries(gpudsp-objects PUBLIC CUDA::cudart_static CUDA::cufft)
@@ -169,12 +208,12 @@ if(GPUDSP_HAS_CUDA)
     set_source_files_properties(spectral/spectral_cuda.cu
                                 PROPERTIES COMPILE_OPTIONS "--fmad=false;--prec-div=false")
 else()
-    target_sources(gpudsp-objects PRIVATE compute/cuda_absent.cc)
+    target_sources(gpudsp-objects PRIVATE compute/cuda_absent.cc kernel/cuda_absent.cc)
 endif()
 
 # These spend most of their compile time in other libraries' headers, so each folder is one
 # unit. The writers of PDWs stay apart, lest a large unit use up the budget for inlining.
-foreach(folder blocks compute io options whole)
+foreach(folder blocks compute io kernel options whole)
     get_target_property(members gpudsp-objects SOURCES)
     list(FILTER members INCLUDE REGEX "^${folder}/.*\\.cc$")
     list(FILTER members EXCLUDE REGEX "^io/(pdw_|hdf5_table)")
@@ -184,12 +223,14 @@ set_target_properties(gpudsp-objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE 
 
 add_library(gnuradio-gpudsp SHARED)
 target_link_libraries(gnuradio-gpudsp PRIVATE gpudsp-objects PUBLIC gnuradio::gnuradio-runtime)
-target_include_directories(gnuradio-gpudsp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(gnuradio-gpudsp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(gnuradio-gpudsp INTERFACE cxx_std_17)
 set_target_properties(gnuradio-gpudsp PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS gnuradio-gpudsp)
+install(TARGETS gnuradio-gpudsp EXPORT gnuradio-gpudsp)
 
 if(BUILD_TESTING)
     add_executable(qa_gpudsp qa_main.cc iq/qa_samples.cc pulse/qa_chunking.cc

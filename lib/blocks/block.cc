@@ -84,6 +84,7 @@ bool block::stop()
     if (d_runtime->errors().happened())
         keeping_errors([&] { salvage(); });
     keeping_errors([&] { d_runtime->queue().synchronize(); });
+    d_runtime->leave_profile();
     d_running = false;
     return true;
 }
@@ -106,7 +107,7 @@ int block::general_work(int,
     const boost::this_thread::disable_interruption until_return;
     progress result = progress::finished;
     if (!d_runtime->errors().happened() && !d_runtime->any_output_closed())
-        keeping_errors([&] { result = step(); });
+        keeping_errors([&] { result = d_runtime->metered([&] { return step(); }); });
     if (result == progress::waiting)
         d_runtime->wait_for_change();
     return result == progress::finished ? WORK_DONE : WORK_CALLED_PRODUCE;

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/block_runtime.h"
 
+#include "blocks/discard.h"
+
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_double_mapped.h>
 #include <gnuradio/buffer_reader.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gr::gpudsp {
 namespace {
@@ -117,7 +120,9 @@ void block_runtime::connect()
 {
     device_ring::adopt_this_thread();
     const auto detail = d_owner.detail();
+    d_alias = d_owner.alias();
     if (is_new_stream()) {
+        ++d_streams_begun;
         d_inputs.clear();
         for (int port = 0; port < detail->ninputs(); ++port)
             d_inputs.emplace_back(d_owner, port, *d_stream);
@@ -128,6 +133,39 @@ void block_runtime::connect()
         d_outputs.emplace_back(d_owner, port, *d_stream);
     for (auto& input : d_inputs)
         input.connect();
+}
+
+std::shared_ptr<meter> block_runtime::current_meter()
+{
+    const auto profile = std::static_pointer_cast<flowgraph_watch>(meter_set::current());
+    if (!profile || is_placeholder(d_owner))
+        return nullptr;
+    if (profile != d_profile.lock()) {
+        d_profile = profile;
+        d_meter = profile->meter_of(d_alias, d_stream->owner().name());
+        profile->join(d_owner);
+    }
+    return d_meter.lock();
+}
+
+void block_runtime::leave_profile()
+{
+    if (const auto profile = std::exchange(d_profile, {}).lock())
+        profile->leave(d_owner);
+}
+
+int64_t block_runtime::items_so_far() const
+{
+    return d_inputs.empty() ? d_outputs.front().produced() : d_inputs.front().consumed();
+}
+
+block::progress block_runtime::metered(const std::function<block::progress()>& step)
+{
+    metered_call call(d_alias, *d_stream, current_meter());
+    const int64_t before = items_so_far();
+    const block::progress result = step();
+    call.set_batch(items_so_far() - before);
+    return result;
 }
 
 bool block_runtime::any_output_closed() const

@@ -3,8 +3,10 @@
 
 // What block implementations share, and the public header hides.
 
+#include "blocks/flowgraph_watch.h"
 #include "blocks/input_port.h"
 #include "blocks/output_port.h"
+#include "compute/metered_call.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/gpudsp/block.h>
@@ -39,6 +41,7 @@ public:
 
     block& owner() const { return d_owner; }
     stream& queue() const { return *d_stream; }
+    int input_count() const { return static_cast<int>(d_inputs.size()); }
     input_port& input(int index) { return d_inputs[index]; }
     output_port& output(int index) { return d_outputs[index]; }
     bool has_output(int index) const
@@ -57,6 +60,13 @@ public:
     /// Whether the scheduler has made new buffers since the last connect().
     bool is_new_stream() const;
     void connect();
+    std::uint64_t streams_begun() const { return d_streams_begun; }
+
+    /// Makes one call of the block, which a profile then counts.
+    block::progress metered(const std::function<block::progress()>& step);
+
+    /// Call when the block's thread ends.
+    void leave_profile();
 
     bool any_output_closed() const;
 
@@ -71,13 +81,23 @@ public:
     void ask_for_another_call() { d_owner.detail()->d_tpb.notify_msg(); }
 
 private:
+    /// Null without a profile.
+    std::shared_ptr<meter> current_meter();
+
+    /// Of the first input, or of a source's first output.
+    int64_t items_so_far() const;
+
     block& d_owner;
+    std::string d_alias;
     std::vector<output_layout> d_layouts;
     std::shared_ptr<failure> d_failure;
     std::unique_ptr<stream> d_stream;
     std::deque<input_port> d_inputs;
     std::vector<output_port> d_outputs;
     std::weak_ptr<gr::block_detail> d_connected;
+    std::uint64_t d_streams_begun = 0;
+    std::weak_ptr<flowgraph_watch> d_profile;
+    std::weak_ptr<meter> d_meter;
     int d_rings_made = 0;
     staging::clock::duration d_waited{};
 };

@@ -5,28 +5,6 @@
 #include <algorithm>
 
 namespace gr::gpudsp {
-namespace {
-
-/// Whether the writer has no room for its smallest call.
-bool is_full(gr::buffer_reader* reader)
-{
-    const gr::block_sptr writer = reader->buffer()->link();
-    const gr::thread::scoped_lock lock(*reader->mutex());
-    const int room = reader->max_possible_items_available() - reader->items_available();
-    return room < std::max(writer->output_multiple(), writer->min_noutput_items());
-}
-
-/// Whether the reader has too little for its smallest call, and more is to come.
-bool is_empty(gr::buffer_reader* reader)
-{
-    const gr::block_sptr block = reader->link();
-    const double least =
-        block->history() - 1 + block->output_multiple() / block->relative_rate();
-    const gr::thread::scoped_lock lock(*reader->mutex());
-    return reader->items_available() < least && !reader->done();
-}
-
-} // namespace
 
 gr::block_sptr find_full_fork(gr::block& holder)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/detector_control.h"
+#include "blocks/commands.h"
 #include "pulse/detection_rules.h"
 #include <algorithm>
 #include <utility>
@@ -13,13 +14,6 @@ std::string own_name(const std::string& key)
     if (key == "rate" || key == "samp_rate")
         return "sample_rate";
     return key == "freq" ? "center" : key;
-}
-
-std::string text_of(const pmt::pmt_t& value)
-{
-    if (pmt::is_real(value)) // write_string() would round it
-        return text::show(pmt::to_double(value));
-    return pmt::is_null(value) ? "" : pmt::write_string(value);
 }
 
 } // namespace
@@ -55,20 +49,14 @@ void detector_control::set(const setting_texts& texts)
 
 std::vector<std::string> detector_control::obey(const pmt::pmt_t& message)
 {
-    const auto is_entry = [](const pmt::pmt_t& entry) {
-        return pmt::is_pair(entry) && pmt::is_symbol(pmt::car(entry));
-    };
     const auto rows = describe_options<settings>();
     setting_texts texts;
     std::vector<std::string> unknown;
-    for (auto rest = is_entry(message) ? pmt::list1(message) : message;
-         !pmt::is_null(rest); rest = pmt::cdr(rest)) {
-        if (!pmt::is_pair(rest) || !is_entry(pmt::car(rest)))
-            throw parameter_error("a command is a dict, or a pair of a name and a value");
-        const std::string name = own_name(pmt::symbol_to_string(pmt::caar(rest)));
+    for (const auto& [key, value] : read_command(message)) {
+        const std::string name = own_name(key);
         if (std::any_of(rows.begin(), rows.end(),
                         [&](const auto& row) { return row.name == name; }))
-            texts[name] = text_of(pmt::cdar(rest));
+            texts[name] = value;
         else
             unknown.push_back(name);
     }

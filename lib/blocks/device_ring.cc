@@ -202,11 +202,13 @@ void* device_ring::write_pointer() { return d_host.get() + byte_of(d_published);
 const void* device_ring::_read_pointer(unsigned read_index)
 {
     if (!thread_waits_itself) {
+        ++d_awaiting;
         try {
             wait_for(d_mirrored.covering(d_published));
         } catch (const device_error&) {
             d_failure->keep(std::current_exception());
         }
+        --d_awaiting;
     }
     // Every reader is less than a ring behind the writer, which settles its lap.
     const int64_t published = d_published;

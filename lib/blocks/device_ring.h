@@ -34,6 +34,11 @@ public:
     void shrink_to(int64_t items);
 
     device& owner() const { return d_owner; }
+    int64_t bytes() const { return d_bytes; }
+    int64_t published() const { return d_published; }
+
+    /// Whether a stock reader is waiting for a download.
+    bool is_awaited() const { return d_awaiting > 0; }
 
     /// Tells rings that the calling thread's block does its own waiting.
     static void adopt_this_thread();
@@ -54,6 +59,10 @@ public:
     // For readers.
 
     void read_in_place(const gr::buffer_reader& reader);
+    bool is_read_in_place(const gr::buffer_reader& reader) const
+    {
+        return d_read_in_place.count(&reader) > 0;
+    }
     int64_t position_of(const gr::buffer_reader& reader) const;
     const void* on_device(stream& queue, int64_t position, int64_t count) const;
     const void* on_host(int64_t position, int64_t count) const;
@@ -106,6 +115,7 @@ private:
 
     int64_t d_origin = 0; ///< the position at which GNU Radio's counters are zero
     std::atomic<int64_t> d_published = 0;
+    std::atomic<int> d_awaiting = 0;
     timeline d_written;
     timeline d_mirrored;
     std::mutex d_joining;

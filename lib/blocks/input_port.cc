@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/input_port.h"
 
+#include "compute/metered_call.h"
+
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_reader.h>
 #include <gnuradio/gpudsp/iq_source.h>
@@ -11,6 +13,15 @@
 #include <utility>
 
 namespace gr::gpudsp {
+namespace {
+
+void give_way()
+{
+    const device_wait waiting;
+    std::this_thread::yield();
+}
+
+} // namespace
 
 input_port::input_port(gr::block& owner, int index, stream& queue)
     : d_owner(owner), d_index(index), d_stream(queue)
@@ -101,7 +112,7 @@ input_port::span input_port::peek_staged()
         if (gather())
             give_up = staging::clock::now() + patience;
         else
-            std::this_thread::yield();
+            give_way();
     } while (d_staging->uploaded() == 0 && !d_staging->is_due() &&
              staging::clock::now() < give_up);
 
@@ -162,9 +173,10 @@ void input_port::gather_until_idle()
 {
     if (!d_staging)
         return;
+    metered_call::before_pause(d_stream);
     for (const auto idle = d_stream.record(); idle && !idle->done();)
         if (!gather())
-            std::this_thread::yield();
+            give_way();
 }
 
 std::optional<staging::clock::time_point> input_port::deadline() const

@@ -40,6 +40,7 @@ public:
     std::vector<gr::tag_t> peek_tags(int64_t count, int64_t skipped = 0) const;
 
     void consume(int64_t count);
+    int64_t consumed() const { return d_consumed; }
 
     /// Waits for the block's stream, and meanwhile keeps a stock writer moving.
     void gather_until_idle();

@@ -66,7 +66,7 @@ private:
         if ((!owner.is_host() || d_recording->needs_conversion()) &&
             d_recording->length())
             d_prefetcher.emplace(
-                owner, d_recording->stream_length() * item_bytes,
+                runtime().queue(), d_recording->stream_length() * item_bytes,
                 [this, item_bytes](char* to, int64_t position, int64_t bytes) {
                     d_recording->read_at(position / item_bytes, to, bytes / item_bytes);
                 });
@@ -107,8 +107,7 @@ private:
         if (d_position == d_recording->stream_length())
             return std::nullopt;
         if (d_prefetcher)
-            return d_prefetcher->upload(runtime().queue(), to, count * item_bytes) /
-                   item_bytes;
+            return d_prefetcher->upload(to, count * item_bytes) / item_bytes;
         d_recording->read_at(d_position, to, count);
         return count;
     }

@@ -3,6 +3,7 @@
 
 // Walks a flowgraph that has been started.
 
+#include <algorithm>
 #include <gnuradio/block.h>
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
@@ -30,6 +31,25 @@ inline reader_list readers_of(gr::block& block)
             readers.push_back(output->reader(index));
     }
     return readers;
+}
+
+/// Whether the writer has no room for its smallest call.
+inline bool is_full(gr::buffer_reader* reader)
+{
+    const gr::block_sptr writer = reader->buffer()->link();
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    const int room = reader->max_possible_items_available() - reader->items_available();
+    return room < std::max(writer->output_multiple(), writer->min_noutput_items());
+}
+
+/// Whether the reader has too little for its smallest call, and more is to come.
+inline bool is_empty(gr::buffer_reader* reader)
+{
+    const gr::block_sptr block = reader->link();
+    const double least =
+        block->history() - 1 + block->output_multiple() / block->relative_rate();
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    return reader->items_available() < least && !reader->done();
 }
 
 /// The blocks that `start` reaches through buffers that `passes` accepts.

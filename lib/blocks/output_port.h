@@ -16,6 +16,8 @@ public:
 
     int64_t item_bytes() const { return static_cast<int64_t>(d_ring->get_sizeof_item()); }
 
+    int64_t produced() const { return d_ring->published(); }
+
     /// Items that may be written now.
     int64_t room() const;
 

@@ -11,6 +11,29 @@ namespace {
 constexpr auto free_memory = "close other programs that use the GPU";
 constexpr auto build_again = "add this GPU to CMAKE_CUDA_ARCHITECTURES and build again";
 constexpr auto restart = "restart the program, check the GPU with nvidia-smi";
+constexpr auto check_kernels = "if a kernel of your own was running, find its fault with "
+                               "compute-sanitizer; otherwise restart the program";
+
+/// The runtime's and the driver's codes are the same numbers.
+const char* advice_for(cudaError_t status)
+{
+    switch (status) {
+    case cudaErrorNoKernelImageForDevice:
+        return build_again;
+    case cudaErrorMemoryAllocation:
+        return free_memory;
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalAddress:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorLaunchFailure:
+    case cudaErrorMisalignedAddress:
+        return check_kernels;
+    default:
+        return restart;
+    }
+}
 
 [[noreturn]] void fail(const char* doing, const char* cause, const char* advice)
 {
@@ -25,10 +48,7 @@ void check_cuda(cudaError_t status, const char* doing)
     if (status == cudaSuccess)
         return;
     cudaGetLastError(); // or the next launch would be blamed for it
-    if (status == cudaErrorNoKernelImageForDevice)
-        fail(doing, cudaGetErrorString(status), build_again);
-    fail(doing, cudaGetErrorString(status),
-         status == cudaErrorMemoryAllocation ? free_memory : restart);
+    fail(doing, cudaGetErrorString(status), advice_for(status));
 }
 
 void check_cuda(CUresult status, const char* doing)
@@ -38,7 +58,7 @@ void check_cuda(CUresult status, const char* doing)
     const char* cause = nullptr;
     GPUDSP_DRIVER(cuGetErrorString)(status, &cause);
     fail(doing, cause != nullptr ? cause : "unknown error",
-         status == CUDA_ERROR_OUT_OF_MEMORY ? free_memory : restart);
+         advice_for(static_cast<cudaError_t>(status)));
 }
 
 void* driver_entry(const char* name)

@@ -7,6 +7,7 @@
 #include <gnuradio/gpudsp/errors.h>
 
 #include <fmt/format.h>
+#include <nvtx3/nvToolsExt.h>
 
 #include <map>
 #include <mutex>
@@ -151,5 +152,8 @@ device& cuda_device(int index)
     const std::lock_guard lock(mutex);
     return devices->try_emplace(index, index).first->second;
 }
+
+void push_trace_range(const char* name) { nvtxRangePushA(name); }
+void pop_trace_range() { nvtxRangePop(); }
 
 } // namespace gr::gpudsp

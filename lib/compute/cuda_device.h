@@ -18,4 +18,14 @@ device& cuda_device(int index);
 /// The cudaStream_t behind a CUDA device's stream.
 void* native_stream(stream& queue);
 
+/// Calls `action` with that handle, to launch kernels, while the stream's GPU is current.
+void with_native_stream(stream& queue, const std::function<void(void*)>& action);
+
+/// Exists only in a build without the toolkit.
+[[noreturn]] void refuse_without_cuda();
+
+/// An NVTX range of this thread, which costs next to nothing unless Nsight is listening.
+void push_trace_range(const char* name);
+void pop_trace_range();
+
 } // namespace gr::gpudsp

@@ -3,6 +3,7 @@
 
 #include "compute/cuda_device.h"
 #include "compute/cuda_fft.h"
+#include "compute/metered_call.h"
 
 #include <map>
 #include <mutex>
@@ -56,11 +57,19 @@ private:
     Handle d_handle = nullptr;
 };
 
-class cuda_event final : public event
+cudaError_t create_timed(cudaEvent_t* handle, unsigned)
+{
+    return cudaEventCreate(handle);
+}
+
+class cuda_event final : public timestamp
 {
 public:
-    explicit cuda_event(int gpu)
-        : d_gpu(gpu), d_handle(gpu, cudaEventCreateWithFlags, cudaEventDisableTiming)
+    cuda_event(int gpu, bool timed)
+        : d_gpu(gpu),
+          d_handle(gpu,
+                   timed ? create_timed : cudaEventCreateWithFlags,
+                   cudaEventDisableTiming)
     {
     }
 
@@ -78,8 +87,20 @@ public:
 
     void wait() override
     {
+        const device_wait waiting;
         const current_gpu current(d_gpu);
         check_cuda(cudaEventSynchronize(handle()), "running queued work");
+    }
+
+    double seconds_since(const timestamp& earlier) const override
+    {
+        const current_gpu current(d_gpu);
+        float milliseconds = 0;
+        check_cuda(cudaEventElapsedTime(&milliseconds,
+                                        static_cast<const cuda_event&>(earlier).handle(),
+                                        handle()),
+                   "timing queued work");
+        return milliseconds / 1e3;
     }
 
 private:
@@ -109,15 +130,6 @@ public:
     {
         d_idle = false;
         return d_handle.get();
-    }
-
-    void copy(void* to, const void* from, std::size_t bytes) override
-    {
-        if (bytes == 0)
-            return;
-        const active_stream active(*this);
-        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, active),
-                   "copying memory");
     }
 
     void copy_rows(void* to,
@@ -153,33 +165,47 @@ public:
         d_fft.transform(kind, from, to, count);
     }
 
-    event_ptr record() override
-    {
-        auto point = std::make_shared<cuda_event>(owner().gpu());
-        const active_stream active(*this);
-        check_cuda(cudaEventRecord(point->handle(), active), "recording an event");
-        return point;
-    }
+    event_ptr record() override { return record_event(false); }
+    std::shared_ptr<timestamp> stamp() override { return record_event(true); }
 
     void wait(const event_ptr& point) override
     {
         if (!point)
             return;
-        const active_stream active(*this);
-        check_cuda(cudaStreamWaitEvent(active, static_cast<cuda_event&>(*point).handle()),
+        metered_call::before_pause(*this);
+        const current_gpu current(owner().gpu());
+        check_cuda(cudaStreamWaitEvent(handle_for_work(),
+                                       static_cast<cuda_event&>(*point).handle()),
                    "ordering two streams");
     }
 
     void synchronize() override
     {
+        const device_wait waiting;
         if (d_idle)
             return;
-        const active_stream active(*this);
-        check_cuda(cudaStreamSynchronize(active), "running queued work");
+        const current_gpu current(owner().gpu());
+        check_cuda(cudaStreamSynchronize(d_handle.get()), "running queued work");
         d_idle = true;
     }
 
 private:
+    void queue_copy(void* to, const void* from, std::size_t bytes) override
+    {
+        const current_gpu current(owner().gpu());
+        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, handle_for_work()),
+                   "copying memory");
+    }
+
+    std::shared_ptr<cuda_event> record_event(bool timed)
+    {
+        auto point = std::make_shared<cuda_event>(owner().gpu(), timed);
+        const current_gpu current(owner().gpu());
+        check_cuda(cudaEventRecord(point->handle(), handle_for_work()),
+                   "recording an event");
+        return point;
+    }
+
     recycled<cudaStream_t> d_handle;
     bool d_idle = true;
     cuda_fft d_fft{ *this };
@@ -197,10 +223,17 @@ void* native_stream(stream& queue)
     return static_cast<cuda_stream&>(queue).handle_for_work();
 }
 
+void with_native_stream(stream& queue, const std::function<void(void*)>& action)
+{
+    const active_stream active(queue);
+    action(static_cast<cudaStream_t>(active));
+}
+
 active_stream::active_stream(stream& queue)
     : d_current(queue.owner().gpu()),
       d_handle(static_cast<cudaStream_t>(native_stream(queue)))
 {
+    metered_call::before_work(queue);
 }
 
 } // namespace gr::gpudsp

@@ -8,7 +8,7 @@ namespace gr::gpudsp {
 
 std::unique_ptr<stream> make_cuda_stream(device& owner, bool urgent);
 
-/// A CUDA device's stream, ready to take work for as long as this lives.
+/// A CUDA device's stream, ready to take kernels for as long as this lives.
 class active_stream
 {
 public:

@@ -70,8 +70,9 @@ std::vector<device_info> survey_cuda_devices()
     for (int index = 0; index < count; ++index) {
         cudaDeviceProp gpu{};
         check_cuda(cudaGetDeviceProperties(&gpu, index), "describing a GPU");
-        gpus.push_back(
-            { "cuda:" + std::to_string(index), gpu.name, why_unusable(gpu, index) });
+        gpus.push_back({ "cuda:" + std::to_string(index), gpu.name,
+                         why_unusable(gpu, index), gpu.totalGlobalMem,
+                         version_text(gpu.major, gpu.minor) });
     }
     return gpus;
 }

@@ -1,22 +1,36 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/device.h"
 
+#include "compute/metered_call.h"
+
 #include <gnuradio/gpudsp/errors.h>
 
 namespace gr::gpudsp {
 
 void stream::upload(void* to, const void* from, std::size_t bytes)
 {
-    copy(to, from, bytes);
-    if (!d_owner.is_host())
-        d_uploaded += bytes;
+    if (bytes == 0 || d_owner.is_host())
+        return copy(to, from, bytes);
+    metered_call::before_work(*this, activity::upload, bytes);
+    queue_copy(to, from, bytes);
+    d_uploaded += bytes;
 }
 
 void stream::download(void* to, const void* from, std::size_t bytes)
 {
-    copy(to, from, bytes);
-    if (!d_owner.is_host())
-        d_downloaded += bytes;
+    if (bytes == 0 || d_owner.is_host())
+        return copy(to, from, bytes);
+    metered_call::before_work(*this, activity::download, bytes);
+    queue_copy(to, from, bytes);
+    d_downloaded += bytes;
+}
+
+void stream::copy(void* to, const void* from, std::size_t bytes)
+{
+    if (bytes == 0)
+        return;
+    metered_call::before_work(*this);
+    queue_copy(to, from, bytes);
 }
 
 void stream::settle() noexcept
@@ -36,7 +50,7 @@ resource_counters& resources()
 
 resource_counts resources_used()
 {
-    return { resources().allocations, resources().fft_plans };
+    return { resources().allocations, resources().fft_plans, resources().compilations };
 }
 
 } // namespace gr::gpudsp

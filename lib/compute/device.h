@@ -26,6 +26,14 @@ public:
     virtual void wait() = 0;
 };
 
+/// An event that notes when it is reached.
+class timestamp : public event
+{
+public:
+    /// Both are done, and of one stream.
+    virtual double seconds_since(const timestamp& earlier) const = 0;
+};
+
 /// Null stands for work that is already done.
 using event_ptr = std::shared_ptr<event>;
 
@@ -34,6 +42,11 @@ inline void wait_for(const event_ptr& point)
     if (point)
         point->wait();
 }
+
+enum class memory_kind {
+    device,
+    pinned, ///< host memory that the device copies to and from without blocking
+};
 
 /// An unscaled DFT of any even size. The spectrum of real samples is `size / 2 + 1` bins.
 struct frame_fft {
@@ -63,7 +76,7 @@ public:
     transfer_counts transfers() const { return { d_uploaded, d_downloaded }; }
 
     /// Within the device. The two ranges must not overlap.
-    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+    void copy(void* to, const void* from, std::size_t bytes);
     virtual void zero(void* to, std::size_t bytes) = 0;
 
     /// copy() for `rows` runs of `bytes`. The strides are in bytes too.
@@ -84,6 +97,7 @@ public:
     transform(const frame_fft& kind, void* from, void* to, int64_t count) = 0;
 
     virtual event_ptr record() = 0;
+    virtual std::shared_ptr<timestamp> stamp() = 0;
 
     /// Holds later work back until `point`, which belongs to the same device.
     virtual void wait(const event_ptr& point) = 0;
@@ -100,8 +114,18 @@ public:
     /// synchronize() for destructors. A device that has failed runs nothing more.
     void settle() noexcept;
 
+    /// Bytes of the pool that its buffers hold.
+    std::atomic<int64_t>& pooled_bytes(memory_kind kind)
+    {
+        return d_pooled[static_cast<int>(kind)];
+    }
+
 private:
+    /// Between any two kinds of memory.
+    virtual void queue_copy(void* to, const void* from, std::size_t bytes) = 0;
+
     device& d_owner;
+    std::atomic<int64_t> d_pooled[2]{};
     std::atomic<uint64_t> d_uploaded = 0;
     std::atomic<uint64_t> d_downloaded = 0;
 };
@@ -112,9 +136,8 @@ class host_stream : public stream
 public:
     using stream::stream;
 
-    virtual void run(std::function<void()> kernel) = 0;
+    void run(std::function<void()> kernel);
 
-    void copy(void* to, const void* from, std::size_t bytes) final;
     void zero(void* to, std::size_t bytes) final;
     void copy_rows(void* to,
                    int64_t to_stride,
@@ -124,11 +147,11 @@ public:
                    int64_t rows) final;
     void fft(cfloat* frames, int order, int64_t count) final;
     void transform(const frame_fft& kind, void* from, void* to, int64_t count) final;
-};
+    std::shared_ptr<timestamp> stamp() final;
 
-enum class memory_kind {
-    device,
-    pinned, ///< host memory that the device copies to and from without blocking
+private:
+    virtual void enqueue(std::function<void()> work) = 0;
+    void queue_copy(void* to, const void* from, std::size_t bytes) final;
 };
 
 class device
@@ -180,10 +203,11 @@ public:
 device& cpu_device();
 
 /// Separate host memory as the device and a thread as each stream. It lets the tests
-/// exercise transfers and ordering without a GPU.
-device& emulated_device();
+/// exercise transfers and ordering without a GPU. There are two, for edges between GPUs.
+device& emulated_device(bool second = false);
 
-/// The device named "auto", "cpu", "cuda", "cuda:N" or "emulated". Devices live forever.
+/// The device named "auto", "cpu", "cuda", "cuda:N", "emulated" or "emulated:1". Devices
+/// live forever.
 device& choose_device(const std::string& name);
 
 /// Host memory that appears twice in a row. `bytes` is a multiple of the page size.
@@ -192,6 +216,7 @@ std::shared_ptr<char> map_host_twice(std::size_t bytes);
 struct resource_counters {
     std::atomic<uint64_t> allocations = 0;
     std::atomic<uint64_t> fft_plans = 0;
+    std::atomic<uint64_t> compilations = 0;
 };
 
 resource_counters& resources();

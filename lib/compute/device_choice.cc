@@ -7,6 +7,7 @@
 #include <gnuradio/gpudsp/errors.h>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -46,7 +47,7 @@ const std::vector<device_info>& gpus()
         } catch (const device_error& cause) {
             if (!has_nvidia_hardware())
                 return {};
-            return { { "cuda", "an NVIDIA GPU", cause.what() } };
+            return { { "cuda", "an NVIDIA GPU", cause.what(), 0, "" } };
         }
     }();
     return found;
@@ -96,19 +97,26 @@ device& choose_and_announce()
 
 std::vector<device_info> list_devices()
 {
+    const std::uint64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     std::vector<device_info> all{
-        { "cpu", fmt::format("{} threads", std::thread::hardware_concurrency()), "" }
+        { "cpu", fmt::format("{} threads", std::thread::hardware_concurrency()), "",
+          memory, "" }
     };
     all.insert(all.end(), gpus().begin(), gpus().end());
     return all;
+}
+
+std::string device_name(const std::string& device)
+{
+    return choose_device(device).name();
 }
 
 device& choose_device(const std::string& name)
 {
     if (name == "cpu")
         return cpu_device();
-    if (name == "emulated")
-        return emulated_device();
+    if (name == "emulated" || name == "emulated:1")
+        return emulated_device(name != "emulated");
     if (name == "auto") {
         static device& chosen = choose_and_announce();
         return chosen;

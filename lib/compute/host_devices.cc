@@ -3,6 +3,7 @@
 
 #include "compute/device.h"
 #include "compute/host_fft.h"
+#include "compute/metered_call.h"
 
 #include <unistd.h>
 
@@ -15,11 +16,54 @@
 #include <thread>
 
 namespace gr::gpudsp {
+namespace {
 
-void host_stream::copy(void* to, const void* from, std::size_t bytes)
+class host_event final : public timestamp
 {
-    if (bytes > 0)
-        run([=] { std::memcpy(to, from, bytes); });
+public:
+    void complete() { d_promise.set_value(clock::now()); }
+    bool done() override
+    {
+        return d_future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+
+    void wait() override
+    {
+        const device_wait waiting;
+        d_future.wait();
+    }
+
+    double seconds_since(const timestamp& earlier) const override
+    {
+        const auto began = static_cast<const host_event&>(earlier).d_future.get();
+        return std::chrono::duration<double>(d_future.get() - began).count();
+    }
+
+private:
+    using clock = std::chrono::steady_clock;
+
+    std::promise<clock::time_point> d_promise;
+    std::shared_future<clock::time_point> d_future = d_promise.get_future();
+};
+
+} // namespace
+
+void host_stream::run(std::function<void()> kernel)
+{
+    metered_call::before_work(*this);
+    enqueue(std::move(kernel));
+}
+
+std::shared_ptr<timestamp> host_stream::stamp()
+{
+    auto point = std::make_shared<host_event>();
+    enqueue([point] { point->complete(); });
+    return point;
+}
+
+void host_stream::queue_copy(void* to, const void* from, std::size_t bytes)
+{
+    enqueue([=] { std::memcpy(to, from, bytes); });
 }
 
 void host_stream::copy_rows(void* to,
@@ -57,25 +101,14 @@ class immediate_stream final : public host_stream
 public:
     using host_stream::host_stream;
 
-    void run(std::function<void()> kernel) override { kernel(); }
+    ~immediate_stream() override { metered_call::before_pause(*this); }
+
     event_ptr record() override { return nullptr; }
     void wait(const event_ptr&) override {}
-    void synchronize() override {}
-};
-
-class threaded_event final : public event
-{
-public:
-    void complete() { d_promise.set_value(); }
-    bool done() override
-    {
-        return d_future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    }
-    void wait() override { d_future.wait(); }
+    void synchronize() override { metered_call::before_pause(*this); }
 
 private:
-    std::promise<void> d_promise;
-    std::shared_future<void> d_future = d_promise.get_future();
+    void enqueue(std::function<void()> work) override { work(); }
 };
 
 class threaded_stream final : public host_stream
@@ -85,32 +118,29 @@ public:
 
     ~threaded_stream() override
     {
-        run(nullptr);
+        metered_call::before_pause(*this);
+        enqueue(nullptr);
         d_worker.join();
     }
 
-    void run(std::function<void()> kernel) override
-    {
-        const std::lock_guard lock(d_mutex);
-        d_queue.push_back(std::move(kernel));
-        d_queued.notify_one();
-    }
-
-    event_ptr record() override
-    {
-        auto point = std::make_shared<threaded_event>();
-        run([point] { point->complete(); });
-        return point;
-    }
+    event_ptr record() override { return stamp(); }
 
     void wait(const event_ptr& point) override
     {
-        run([point] { wait_for(point); });
+        metered_call::before_pause(*this);
+        enqueue([point] { wait_for(point); });
     }
 
     void synchronize() override { record()->wait(); }
 
 private:
+    void enqueue(std::function<void()> work) override
+    {
+        const std::lock_guard lock(d_mutex);
+        d_queue.push_back(std::move(work));
+        d_queued.notify_one();
+    }
+
     std::function<void()> next_kernel()
     {
         std::unique_lock lock(d_mutex);
@@ -139,8 +169,10 @@ template <class Stream>
 class host_device final : public device
 {
 public:
+    explicit host_device(std::string name) : d_name(std::move(name)) {}
+
     bool is_host() const override { return std::is_same_v<Stream, immediate_stream>; }
-    std::string name() const override { return is_host() ? "cpu" : "emulated"; }
+    std::string name() const override { return d_name; }
 
     std::unique_ptr<stream> make_stream() override
     {
@@ -164,20 +196,24 @@ public:
 
     /// Small enough to stay in a core's own cache.
     int64_t fft_points() const override { return 1 << 14; }
+
+private:
+    std::string d_name;
 };
 
 } // namespace
 
 device& cpu_device()
 {
-    static auto* const cpu = new host_device<immediate_stream>;
+    static auto* const cpu = new host_device<immediate_stream>("cpu");
     return *cpu;
 }
 
-device& emulated_device()
+device& emulated_device(bool second)
 {
-    static auto* const emulated = new host_device<threaded_stream>;
-    return *emulated;
+    static auto* const one = new host_device<threaded_stream>("emulated");
+    static auto* const other = new host_device<threaded_stream>("emulated:1");
+    return second ? *other : *one;
 }
 
 } // namespace gr::gpudsp

@@ -30,6 +30,7 @@ public:
     {
         if (d_block.data)
             d_stream.settle();
+        d_stream.pooled_bytes(d_kind) -= static_cast<int64_t>(d_block.bytes);
     }
 
     T* data() const { return reinterpret_cast<T*>(d_block.data.get()); }
@@ -44,6 +45,8 @@ public:
                 d_stream.copy(larger.data.get(), data(), kept * sizeof(T));
                 d_stream.synchronize();
             }
+            d_stream.pooled_bytes(d_kind) +=
+                static_cast<int64_t>(larger.bytes - d_block.bytes);
             d_block = std::move(larger);
         }
         return data();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/prefetcher.h"
 
-#include <gnuradio/gpudsp/errors.h>
+#include "compute/metered_call.h"
 
 #include <algorithm>
 #include <mutex>
@@ -15,14 +15,14 @@ constexpr int64_t most_threads = 12;
 
 } // namespace
 
-prefetcher::prefetcher(device& target, int64_t total_bytes, fetcher fetch)
-    : d_total_bytes(total_bytes),
+prefetcher::prefetcher(stream& queue, int64_t total_bytes, fetcher fetch)
+    : d_stream(queue),
+      d_total_bytes(total_bytes),
       d_chunks(ceil_div(total_bytes, chunk_bytes)),
       d_fetch(std::move(fetch)),
-      d_slots(std::min(d_chunks, most_slots)),
-      d_memory(pooled_memory(
-          target, memory_kind::pinned, std::min(total_bytes, most_slots * chunk_bytes)))
+      d_slots(std::min(d_chunks, most_slots))
 {
+    d_memory.reserve(std::min(total_bytes, most_slots * chunk_bytes));
     // A quarter of the cores is left to the blocks.
     const int64_t spare_cores = std::max(std::thread::hardware_concurrency() * 3 / 4, 2U);
     for (int64_t n = std::min({ spare_cores, most_threads, d_chunks }); n > 0; --n)
@@ -38,17 +38,11 @@ prefetcher::~prefetcher()
     d_freed.notify_all();
     for (auto& thread : d_threads)
         thread.join();
-    try {
-        for (const auto& held : d_slots)
-            wait_for(held.uploaded);
-    } catch (const device_error&) {
-        // A failed device copies nothing more.
-    }
 }
 
 char* prefetcher::memory_of(int64_t chunk) const
 {
-    return d_memory.data.get() + chunk % most_slots * chunk_bytes;
+    return d_memory.data() + chunk % most_slots * chunk_bytes;
 }
 
 int64_t prefetcher::bytes_of(int64_t chunk) const
@@ -92,8 +86,10 @@ bool prefetcher::is_fetched(int64_t chunk, bool wait)
     return true;
 }
 
-int64_t prefetcher::upload(stream& queue, char* to, int64_t room)
+int64_t prefetcher::upload(char* to, int64_t room)
 {
+    metered_call::before_pause(
+        d_stream); // a wait for the fetchers is no time on the link
     int64_t sent = 0;
     while (sent < room && d_position < d_total_bytes) {
         const int64_t chunk = d_position / chunk_bytes;
@@ -101,8 +97,8 @@ int64_t prefetcher::upload(stream& queue, char* to, int64_t room)
         if (!is_fetched(chunk, sent == 0))
             break;
         const int64_t bytes = std::min(bytes_of(chunk) - used, room - sent);
-        queue.upload(to + sent, memory_of(chunk) + used, bytes);
-        slot_of(chunk).uploaded = queue.record();
+        d_stream.upload(to + sent, memory_of(chunk) + used, bytes);
+        slot_of(chunk).uploaded = d_stream.record();
         sent += bytes;
         d_position += bytes;
         if (used + bytes == bytes_of(chunk)) {

@@ -19,12 +19,12 @@ public:
     /// Called from several threads at once. What it throws comes out of upload().
     using fetcher = std::function<void(char* to, int64_t position, int64_t bytes)>;
 
-    prefetcher(device& target, int64_t total_bytes, fetcher fetch);
+    prefetcher(stream& queue, int64_t total_bytes, fetcher fetch);
     ~prefetcher();
 
     /// Queues the next bytes: at least one unless none is left, and at most `room`.
     /// Returns how many.
-    int64_t upload(stream& queue, char* to, int64_t room);
+    int64_t upload(char* to, int64_t room);
 
 private:
     struct slot {
@@ -39,11 +39,12 @@ private:
     slot& slot_of(int64_t chunk) { return d_slots[chunk % d_slots.size()]; }
     bool is_fetched(int64_t chunk, bool wait);
 
+    stream& d_stream;
     const int64_t d_total_bytes;
     const int64_t d_chunks;
     const fetcher d_fetch;
     std::vector<slot> d_slots;
-    memory_block d_memory;
+    buffer<char> d_memory{ d_stream, memory_kind::pinned };
     int64_t d_position = 0;
 
     std::mutex d_mutex;

@@ -8,8 +8,6 @@
 
 namespace gr::gpudsp::emitters {
 
-/// After a longer silence the emitter was off or turned away, and has missed nothing.
-constexpr int most_missed_in_a_row = 15;
 constexpr int most_stagger_levels = 8;
 
 /// A rhythm of frames, with the share of the pulses that it accounts for. Its kind is

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "emitters/places.h"
-#include "emitters/frames.h"
 
 namespace gr::gpudsp::emitters {
 namespace {

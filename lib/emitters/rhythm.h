@@ -6,6 +6,9 @@
 
 namespace gr::gpudsp::emitters {
 
+/// After a longer silence the emitter was off or turned away, and has missed nothing.
+constexpr int most_missed_in_a_row = 15;
+
 /// The timing of a run of one emitter's pulses.
 struct rhythm {
     pri_pattern kind = pri_pattern::unknown;

@@ -115,6 +115,7 @@ detection_rules make_rules(const detection_options& options,
     detection_rules rules{};
     set_levels(rules, options, preset);
     rules.min_floor = floor.min_floor ? power_ratio(*floor.min_floor) : 0;
+    rules.frames_before = floor.frames_before;
 
     const auto at_least = [&](const char* name, const duration& length) {
         return static_cast<int64_t>(std::ceil(in_samples(name, length, rate)));

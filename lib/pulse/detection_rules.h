@@ -44,6 +44,7 @@ struct detection_rules {
     int64_t min_width;
     int64_t max_width; ///< 0 for none
     int64_t min_gap;
+    int64_t frames_before; ///< that the first stretch has had before this slice of it
 };
 
 /// Throws a parameter_error for options that contradict each other or a limit.

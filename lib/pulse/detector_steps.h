@@ -17,7 +17,7 @@ struct profile_step {
     GPUDSP_STEP void operator()(int64_t frame) const
     {
         const moments profile = floor_frame(job.rules, frame) == frame
-                                    ? profile_frame(reader, frame)
+                                    ? profile_frame(job, reader, frame)
                                     : no_samples();
         once([&] { job.profiles[frame] = profile; });
     }
@@ -30,7 +30,8 @@ struct trough_step {
 
     GPUDSP_STEP void operator()(int64_t frame) const
     {
-        const noise_floor floor = trough_floor_of(reader, frame, job.profiles[frame]);
+        const noise_floor floor =
+            trough_floor_of(job, reader, frame, job.profiles[frame]);
         once([&] { job.trough_floors[frame] = floor; });
     }
 };
@@ -46,7 +47,7 @@ struct dense_train_step {
     GPUDSP_STEP void operator()(int64_t index) const
     {
         const moments quiet = job.profiles[index * frames_apart];
-        if (lies_beneath(trough_floor_of(reader, index * frames_apart, quiet).power,
+        if (lies_beneath(trough_floor_of(job, reader, index * frames_apart, quiet).power,
                          quiet, 8))
             count_sign(job.signs->dense_trains, 1);
     }

@@ -102,14 +102,16 @@ GPUDSP_STEP moments quieter_than(const moments& pool,
 }
 
 template <class Reader>
-GPUDSP_STEP moments profile_frame(const Reader& reader, int64_t frame)
+GPUDSP_STEP moments profile_frame(const detector_job& job,
+                                  const Reader& reader,
+                                  int64_t frame)
 {
     const int64_t length =
         lesser<int64_t>(frame_samples, reader.view.end - frame * frame_samples);
     // A stream's last scrap would be a poor witness, unless it is all there is.
     if (length < (frame == 0 ? probe_samples : probe_samples * lane_count))
         return no_samples();
-    const probe_set samples = read_probes(reader, frame, length);
+    const probe_set samples = read_probes(job, reader, frame, length);
     const auto probes = probe_moments(samples);
 
     auto [usable, constant] = sort_parts(probes);

@@ -40,22 +40,24 @@ GPUDSP_STEP lanes<float> probe_mean(Value value)
 }
 
 /// Scatters the probes, so that no pulse rate can keep step with them.
-GPUDSP_STEP int64_t probe_start(int64_t frame, int lane, int64_t frame_length)
+GPUDSP_STEP int64_t probe_start(int64_t seed, int lane, int64_t frame_length)
 {
     constexpr int choices = frame_samples / probe_samples / lane_count;
-    uint32_t hash = static_cast<uint32_t>(frame * lane_count + lane) * 0x9e3779b1U;
+    uint32_t hash = static_cast<uint32_t>(seed * lane_count + lane) * 0x9e3779b1U;
     hash = (hash ^ (hash >> 15)) * 0x85ebca6bU;
     const int64_t place = lane * choices + (hash >> 16) % choices;
     const int64_t places = frame_length / probe_samples;
-    return frame * frame_samples +
-           place * places / (choices * lane_count) * probe_samples;
+    return place * places / (choices * lane_count) * probe_samples;
 }
 
 template <class Reader>
-GPUDSP_STEP probe_set read_probes(const Reader& reader, int64_t frame, int64_t length)
+GPUDSP_STEP probe_set
+read_probes(const detector_job& job, const Reader& reader, int64_t frame, int64_t length)
 {
-    const auto starts =
-        per_lane([&](int lane) { return probe_start(frame, lane, length); });
+    const int64_t seed = frame + (job.first_sample == 0 ? job.rules.frames_before : 0);
+    const auto starts = per_lane([&](int lane) {
+        return frame * frame_samples + probe_start(seed, lane, length);
+    });
     each_lane([&](int lane) { reader.expect(starts[lane]); });
     probe_set samples;
     each_lane([&](int lane) {

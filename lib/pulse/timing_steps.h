@@ -3,7 +3,7 @@
 
 // Begins each PDW: what its record says, and what its edges add.
 
-#include "iq/stream_event.h"
+#include "pulse/arrival_math.h"
 #include "pulse/edge_math.h"
 #include "pulse/group_steps.h"
 
@@ -52,8 +52,7 @@ measure_edges(const envelope<Reader>& around, const pulse_record& record, pdw& w
     if (std::isnan(edges[0].inwards))
         return;
     word.toa_offset_samples = static_cast<float>(top.first) + edges[0].inwards;
-    word.toa_s += word.toa_offset_samples * period;
-    word.toa_utc = shifted(word.toa_utc, word.toa_offset_samples, word.sample_rate_hz);
+    move_to_arrival(word);
     const double width =
         static_cast<double>(top.last - top.first) - (edges[0].inwards + edges[1].inwards);
     if (width > 0)
@@ -103,13 +102,9 @@ GPUDSP_STEP double pri_of(const measure_job& job, int64_t number)
     const previous_pulse previous = pulse_before(job, number);
     if (previous.start_sample < 0 || breaks_between(previous, record) != 0)
         return NAN;
-    const auto known = [](float offset) { return std::isnan(offset) ? 0.0 : offset; };
     const float earlier =
         number > 0 ? job.words[number - 1].toa_offset_samples : previous.toa_offset;
-    const pdw& word = job.words[number];
-    return (static_cast<double>(record.start_sample - previous.start_sample) +
-            (known(word.toa_offset_samples) - known(earlier))) /
-           word.sample_rate_hz;
+    return interval_before(job.words[number], previous.start_sample, earlier);
 }
 
 } // namespace gr::gpudsp

@@ -57,7 +57,8 @@ GPUDSP_STEP float grain_of(const probe_set& x)
 
 /// Its power is NaN where the frame shows none.
 template <class Reader>
-GPUDSP_STEP noise_floor trough_floor_of(const Reader& reader,
+GPUDSP_STEP noise_floor trough_floor_of(const detector_job& job,
+                                        const Reader& reader,
                                         int64_t frame,
                                         const moments& quiet)
 {
@@ -65,7 +66,7 @@ GPUDSP_STEP noise_floor trough_floor_of(const Reader& reader,
         lesser<int64_t>(frame_samples, reader.view.end - frame * frame_samples);
     if (length < int64_t{ probe_samples } * lane_count)
         return { {}, NAN, 1 };
-    const probe_set x = read_probes(reader, frame, length);
+    const probe_set x = read_probes(job, reader, frame, length);
     // A coherent train pulls the mean its way, the more so at the centre frequency.
     const float about_zero = noise_in_troughs(x, {}, quiet);
     const bool is_nearer_zero =

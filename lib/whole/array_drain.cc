@@ -3,6 +3,8 @@
 
 #include "whole/array_feed.h"
 
+#include <fmt/format.h>
+
 namespace gr::gpudsp {
 
 array_drain::array_drain(stream& queue, void* array, int gpu)
@@ -51,6 +53,23 @@ std::shared_ptr<char> pinned_result(device& owner, std::size_t bytes)
     const memory_block block = pooled_memory(owner, memory_kind::pinned, bytes);
     held += block.bytes;
     return { block.data.get(), [block](char*) { held -= block.bytes; } };
+}
+
+// Not from the pool, which would round a large array up and keep it pinned.
+std::shared_ptr<char> allocate_pinned(std::size_t bytes, const std::string& device)
+{
+    constexpr int64_t alignment = 64;
+    gpudsp::device& owner = choose_device(device);
+    void* memory =
+        bytes < INT64_MAX / 2
+            ? owner.allocate(memory_kind::pinned,
+                             round_up(static_cast<int64_t>(bytes) + 1, alignment))
+            : nullptr;
+    if (memory == nullptr)
+        throw device_error(
+            fmt::format("there is no room for {} bytes of pinned memory", bytes));
+    return { static_cast<char*>(memory),
+             [&owner](char* own) { owner.release(memory_kind::pinned, own); } };
 }
 
 } // namespace gr::gpudsp

@@ -81,7 +81,7 @@ array_feed::array_feed(stream& queue,
     const int64_t bytes = array.count * d_item_bytes;
     if (bytes >= least_prefetched_bytes && !target.is_pinned(array.data))
         d_prefetcher.emplace(
-            target, bytes,
+            *d_link, bytes,
             [from = source_of(0)](char* to, int64_t position, int64_t size) {
                 std::memcpy(to, from + position, size);
             });
@@ -115,7 +115,7 @@ void array_feed::upload(int64_t batch_number)
     const int64_t bytes = items_in(batch_number) * d_item_bytes;
     if (d_prefetcher) {
         for (int64_t sent = 0; sent < bytes;)
-            sent += d_prefetcher->upload(*d_link, slot + sent, bytes - sent);
+            sent += d_prefetcher->upload(slot + sent, bytes - sent);
     } else {
         d_link->upload(slot, source_of(batch_number), bytes);
     }

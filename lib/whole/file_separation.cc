@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/metered_call.h"
 #include "io/recording_writer.h"
 #include "iq/converter.h"
 #include "spectral/separation.h"
 
 #include <gnuradio/gpudsp/file_separation.h>
+#include <gnuradio/gpudsp/profile.h>
 
 #include <fmt/format.h>
 
@@ -35,6 +37,15 @@ struct part_output {
     buffer<float> on_host;
     std::future<void> writing; ///< is waited for before the others go
 };
+
+/// Shows in a profile when the files set the pace.
+template <class Result>
+Result awaited(std::future<Result>& pending, const char* name)
+{
+    metered_call::before_idling();
+    const named_range range(name);
+    return pending.get();
+}
 
 class file_separation_impl final : public file_separation
 {
@@ -91,7 +102,9 @@ public:
         auto reading = start_reading(0);
         int64_t total = 0;
         for (int side = 0; reading.valid(); side = 1 - side) {
-            const int64_t count = reading.get();
+            metered_call call("separate", *d_stream);
+            const int64_t count = awaited(reading, "waiting for the input");
+            call.set_batch(count);
             if (count == batch)
                 reading = start_reading(1 - side);
             separate(as_floats(read[side].data(), count), count, count < batch);
@@ -152,7 +165,7 @@ private:
         d_stage.push(samples, count, last, to);
         for (auto& output : d_outputs) {
             if (output.writing.valid())
-                output.writing.get();
+                awaited(output.writing, "waiting for an output");
             d_stream->download(output.on_host.reserve(floats), to[output.part],
                                floats * sizeof(float));
         }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/cuda_device.h"
+#include "compute/metered_call.h"
 #include "pulse/analyser.h"
 #include "pulse/detector.h"
 #include "whole/array_drain.h"
@@ -77,6 +78,8 @@ pdw_array extract_pdws(const sample_array& samples, const array_pdw_options& set
     const detection_rules rules = make_rules(settings, settings, settings, settings);
     const sample_format format = settings.format.value_or(sample_format::cf32);
     const array_stream queue(settings.device, samples.gpu);
+    metered_call call("arrays.pdws", *queue);
+    call.set_batch(samples.count);
 
     array_feed feed(*queue, samples, sample_bytes(format));
     detector finder(*queue, rules, format, feed.largest_batch(),

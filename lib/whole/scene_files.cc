@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/metered_call.h"
 #include "io/file_names.h"
 #include "io/pdw_output.h"
 #include "io/recording_writer.h"
@@ -61,6 +62,8 @@ void write_samples(recording_writer& writer,
     std::future<void> writing;
     for (std::vector<pdw> unused; renderer.samples_left() > 0; unused.clear()) {
         const int64_t count = std::min(batch, renderer.samples_left());
+        metered_call call("synth", queue);
+        call.set_batch(count);
         cfloat* samples = on_host.data() + renderer.position() % (2 * batch);
         renderer.render(count, on_device.reserve(batch), unused);
         queue.download(samples, on_device.data(), count * sizeof(cfloat));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "compute/metered_call.h"
 #include "spectral/separation.h"
 #include "whole/array_drain.h"
 #include "whole/array_feed.h"
@@ -15,7 +16,11 @@ class spectral_job_impl final : public spectral_job
 {
 public:
     spectral_job_impl(task work, const array_shape& input, const options& settings)
-        : d_input(input), d_stream(settings.device, input.gpu)
+        : d_name(work == task::stft    ? "arrays.stft"
+                 : work == task::istft ? "arrays.istft"
+                                       : "arrays.hpss"),
+          d_input(input),
+          d_stream(settings.device, input.gpu)
     {
         framing frames(settings, settings, settings, settings, settings.win_length);
         frames.centred = settings.center;
@@ -58,6 +63,8 @@ public:
     {
         if (d_output_count == 0 || d_input.channels == 0)
             return;
+        metered_call call(d_name, *d_stream);
+        call.set_batch(d_input.channels * d_input.count);
         drains to;
         for (std::size_t index = 0; index < std::min(outputs.size(), to.size()); ++index)
             if (outputs[index] != nullptr)
@@ -126,6 +133,7 @@ private:
         } while (last && !d_stage->finished());
     }
 
+    std::string d_name;
     array_shape d_input;
     array_stream d_stream;
     std::unique_ptr<stage> d_stage;

@@ -9,9 +9,13 @@ pybind11_add_module(_native NO_EXTRAS
     bindings/emitters.cc
     bindings/errors.cc
     bindings/files.cc
+    bindings/kernels.cc
     bindings/module.cc
+    bindings/profile.cc
     bindings/pulse_blocks.cc
+    bindings/python_block.cc
     bindings/scenes.cc
+    bindings/slices.cc
     bindings/spectral_blocks.cc
     bindings/types.cc)
 target_link_libraries(_native PRIVATE gnuradio-gpudsp dlpack::dlpack)

@@ -12,6 +12,7 @@ from ._native import (
     RETUNE,
     SPLIT,
     TRUNCATED,
+    CompileError,
     DeviceError,
     EmitterSummary,
     Error,
@@ -24,6 +25,8 @@ from ._native import (
     iq_convert,
     iq_source,
     istft,
+    kernel,
+    measure_link,
     median_mask,
     pdw_dtype,
     pdw_extractor,
@@ -39,7 +42,9 @@ from ._native import (
     stft,
 )
 from .flowgraph import attempt, run
+from .own_block import ring_block
 from .pdw_files import read_pdws
+from .profiling import named_range, profile
 
 __all__ = [
     "CLIPPED",
@@ -51,6 +56,7 @@ __all__ = [
     "RETUNE",
     "SPLIT",
     "TRUNCATED",
+    "CompileError",
     "DeviceError",
     "EmitterSummary",
     "Error",
@@ -65,10 +71,14 @@ __all__ = [
     "iq_convert",
     "iq_source",
     "istft",
+    "kernel",
+    "measure_link",
     "median_mask",
+    "named_range",
     "pdw_dtype",
     "pdw_extractor",
     "pdw_sink",
+    "profile",
     "pulse_detector",
     "pulse_fft",
     "pulse_record_dtype",
@@ -76,6 +86,7 @@ __all__ = [
     "pulse_source",
     "read_pdws",
     "resources_used",
+    "ring_block",
     "run",
     "sample_bytes",
     "separator",

@@ -35,6 +35,10 @@ using array_pdw_options = options_of<rate_options,
 /// read a device array. Order the work that fills the array before this stream.
 GPUDSP_API void* array_entry_stream(int gpu);
 
+/// Host memory that every GPU copies at its link's full rate. With no GPU it is ordinary.
+GPUDSP_API std::shared_ptr<char> allocate_pinned(std::size_t bytes,
+                                                 const std::string& device = "auto");
+
 /// The PDWs of a whole array, from the engines behind pulse_detector and pulse_fft.
 /// With device "auto", a device array is processed where it lies.
 GPUDSP_API pdw_array extract_pdws(const sample_array& samples,

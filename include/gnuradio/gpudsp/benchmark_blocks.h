@@ -17,6 +17,10 @@ GPUDSP_API std::shared_ptr<block> make_pinned_source(const void* items,
                                                      std::int64_t count,
                                                      const std::string& device);
 
+/// Sends `count` zeros, at no cost once its ring is full of them.
+GPUDSP_API std::shared_ptr<block>
+make_device_source(std::size_t item_bytes, std::int64_t count, const std::string& device);
+
 /// Takes items without downloading them, and ends once they have all been written.
 GPUDSP_API std::shared_ptr<block> make_device_sink(std::size_t item_bytes,
                                                    const std::string& device);

@@ -22,6 +22,24 @@ public:
     using error::error;
 };
 
+/// A user's kernel that does not compile.
+class GPUDSP_API compile_error : public parameter_error
+{
+public:
+    explicit compile_error(const std::string& text, int line = 0, int column = 0)
+        : parameter_error(text), d_line(line), d_column(column)
+    {
+    }
+
+    /// In the user's source, from 1. Both are 0 if the error has no place.
+    int line() const { return d_line; }
+    int column() const { return d_column; }
+
+private:
+    int d_line;
+    int d_column;
+};
+
 /// A file that cannot be opened, read or written.
 class GPUDSP_API file_error : public error
 {

@@ -142,6 +142,7 @@ struct detection_options {
 
 struct floor_options {
     std::optional<double> min_floor;
+    std::int64_t frames_before = 0; ///< no user's setting: see recording_slice
 
     static constexpr auto parameters()
     {

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import sys
 from typing import Any
 
@@ -61,7 +62,11 @@ def exported(array: Any, gpu: int | None) -> Any:
     return array.__dlpack__(stream=_native.entry_stream(gpu))
 
 
-def empty_on_gpu(model: Any, shape: tuple[int, ...], name: str) -> Any:
+def empty_like(model: Any, shape: tuple[int, ...], name: str, job: Any) -> Any:
+    """For a native job's result, where the model lies. On the host it is NumPy's."""
+    if gpu_of(model) is None:
+        memory = job.fast_host_memory(math.prod(shape) * np.dtype(name).itemsize)
+        return np.ndarray(shape, name, memory)
     if is_tensor(model):
         return model.new_empty(shape, dtype=getattr(sys.modules["torch"], name))
     if "cupy" not in sys.modules or not isinstance(model, sys.modules["cupy"].ndarray):

@@ -197,7 +197,10 @@ class _Job:
 
     def run(self, wanted: Sequence[bool], item: tuple[int, ...], name: str) -> list[Any]:
         shape = (*self._channels, self.count, *item)
-        results = [self._empty(shape, name) if wish else None for wish in wanted]
+        results = [
+            kinds.empty_like(self._array, shape, name, self._native) if wish else None
+            for wish in wanted
+        ]
         self._native.run(
             kinds.exported(self._array, self._gpu),
             [
@@ -206,12 +209,6 @@ class _Job:
             ],
         )
         return [kinds.like(self._array, part) for part in results if part is not None]
-
-    def _empty(self, shape: tuple[int, ...], name: str) -> Any:
-        if self._gpu is not None:
-            return kinds.empty_on_gpu(self._array, shape, name)
-        memory = self._native.fast_host_memory(math.prod(shape) * np.dtype(name).itemsize)
-        return np.ndarray(shape, name, memory)
 
 
 def _single(name: str) -> str:

@@ -20,12 +20,19 @@ void bind_emitters(py::module_& module);
 void bind_arrays(py::module_& module);
 void bind_files(py::module_& module);
 void bind_scenes(py::module_& module);
+void bind_kernels(py::module_& module);
+void bind_python_block(py::module_& module);
+void bind_profile(py::module_& module);
+void bind_slices(py::module_& module);
 
 /// The Python exception for a kept error, or None.
 py::object to_python(const std::exception_ptr& cause);
 
 /// A Python value as the text that a user would type for it.
 std::string text_of(const py::handle& value);
+
+/// None becomes empty text.
+setting_texts texts_of(const py::dict& named);
 
 /// Settings from keywords. Values given by position follow the table's order, and None
 /// leaves the default.

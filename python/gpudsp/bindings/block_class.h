@@ -19,7 +19,10 @@ auto block_class(py::module_& module, const char* name, std::string doc)
             doc += "; default " + row.default_value;
     }
     return py::class_<Block, Base, std::shared_ptr<Block>>(module, name, doc.c_str())
-        .def_static("parameters", &describe_options<options>);
+        .def_static("parameters", &describe_options<options>)
+        .def_static("_check", [](const py::dict& named) {
+            validated(options_from<options>({}, named));
+        });
 }
 
 template <class Block>

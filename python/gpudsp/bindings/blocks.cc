@@ -10,6 +10,7 @@ namespace {
 
 void bind_benchmark_blocks(py::module_& module)
 {
+    module.def("device_source", &make_device_source);
     module.def("device_sink", &make_device_sink);
     module.def("pinned_source", [](const py::buffer& items, std::int64_t count,
                                    const std::string& device) {

@@ -12,6 +12,7 @@ namespace {
 struct error_classes {
     py::handle base;
     py::handle parameter;
+    py::handle compile;
     py::handle file;
     py::handle device;
 } classes;
@@ -30,6 +31,8 @@ add_class(py::module_& module, const char* name, const char* doc, py::handle bas
 
 py::handle class_of(const std::exception& cause)
 {
+    if (dynamic_cast<const compile_error*>(&cause) != nullptr)
+        return classes.compile;
     if (dynamic_cast<const parameter_error*>(&cause) != nullptr)
         return classes.parameter;
     if (dynamic_cast<const file_error*>(&cause) != nullptr)
@@ -47,6 +50,10 @@ py::object instance_of(const std::exception& cause)
     if (const auto* failed = dynamic_cast<const file_error*>(&cause);
         failed && failed->code() != 0)
         made.attr("errno") = failed->code();
+    if (const auto* failed = dynamic_cast<const compile_error*>(&cause)) {
+        made.attr("line") = failed->line();
+        made.attr("column") = failed->column();
+    }
     return made;
 }
 
@@ -90,6 +97,9 @@ void bind_errors(py::module_& module)
     };
     classes.parameter = add_class(module, "ParameterError", "A setting cannot be used.",
                                   also(PyExc_ValueError));
+    classes.compile = add_class(module, "CompileError",
+                                "A kernel does not compile, at `line` and `column`.",
+                                classes.parameter);
     classes.file = add_class(module, "FileError", "A file cannot be read or written.",
                              also(PyExc_OSError));
     classes.device = add_class(module, "DeviceError", "A GPU is absent or has failed.",

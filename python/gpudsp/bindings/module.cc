@@ -19,7 +19,19 @@ std::string text_of(const py::handle& value)
         py::isinstance<py::bytes>(value) || py::hasattr(value, "__fspath__");
     const auto text =
         is_path ? py::reinterpret_borrow<py::object>(value) : py::str(value);
-    return text.cast<std::filesystem::path>();
+    std::string encoded = py::bytes(py::module_::import("os").attr("fsencode")(text));
+    if (encoded.find('\0') != std::string::npos)
+        throw parameter_error(
+            "a setting holds a null character; was it read from UTF-16?");
+    return encoded;
+}
+
+setting_texts texts_of(const py::dict& named)
+{
+    setting_texts texts;
+    for (const auto& [name, value] : named)
+        texts[py::str(name)] = value.is_none() ? "" : text_of(value);
+    return texts;
 }
 
 } // namespace gr::gpudsp::bindings
@@ -35,4 +47,8 @@ PYBIND11_MODULE(_native, module)
     bind_arrays(module);
     bind_files(module);
     bind_scenes(module);
+    bind_kernels(module);
+    bind_python_block(module);
+    bind_profile(module);
+    bind_slices(module);
 }

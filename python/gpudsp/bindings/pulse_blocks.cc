@@ -30,22 +30,13 @@ template <class Class>
 Class with_setters(Class bound)
 {
     using type = typename Class::type;
-    const auto text = [](const py::handle& value) {
-        return value.is_none() ? "" : text_of(value);
-    };
     bound.def(
-        "set",
-        [text](type& self, const py::kwargs& named) {
-            setting_texts texts;
-            for (const auto& [name, value] : named)
-                texts[py::str(name)] = text(value);
-            self.set(texts);
-        },
+        "set", [](type& self, const py::kwargs& named) { self.set(texts_of(named)); },
         "Changes several settings at once, also while the flowgraph runs.");
     for (const auto& row : describe_options<detector_settings::live_options>())
         bound.def(("set_" + row.name).c_str(),
-                  [text, name = row.name](type& self, const py::handle& value) {
-                      self.set({ { name, text(value) } });
+                  [name = row.name](type& self, const py::handle& value) {
+                      self.set({ { name, value.is_none() ? "" : text_of(value) } });
                   },
                   row.help.c_str());
     return bound.def("statistics", &type::statistics)
@@ -65,7 +56,10 @@ pdw_extractor::sptr make_extractor(const py::args& ordered, const py::kwargs& na
     std::vector<std::string> outputs;
     if (named.contains("output") && is_list(named["output"]))
         outputs = paths_of(named.attr("pop")("output"));
+    const auto frames_before =
+        named.attr("pop")("_frames_before", 0).cast<std::int64_t>();
     auto settings = options_from<pdw_extractor::options>(ordered, named);
+    settings.frames_before = frames_before;
     settings.more_outputs = outputs;
     return pdw_extractor::make(settings);
 }

@@ -126,18 +126,30 @@ void bind_types(py::module_& module)
 
     py::class_<resource_counts>(module, "ResourceCounts")
         .def_readonly("allocations", &resource_counts::allocations)
-        .def_readonly("fft_plans", &resource_counts::fft_plans);
+        .def_readonly("fft_plans", &resource_counts::fft_plans)
+        .def_readonly("compilations", &resource_counts::compilations);
+
+    py::class_<link_speed>(module, "LinkSpeed")
+        .def_readonly("to_device", &link_speed::to_device)
+        .def_readonly("to_host", &link_speed::to_host);
 
     py::class_<device_info>(module, "DeviceInfo")
         .def_readonly("name", &device_info::name)
         .def_readonly("description", &device_info::description)
-        .def_readonly("problem", &device_info::problem);
+        .def_readonly("problem", &device_info::problem)
+        .def_readonly("memory_bytes", &device_info::memory_bytes)
+        .def_readonly("capability", &device_info::capability);
 
     module.def(
         "devices", &list_devices,
         "The CPU and every NVIDIA GPU. `problem` is empty for those that can be used.");
     module.def("resources_used", &resources_used,
-               "How often this process has asked for working memory or planned an FFT.");
+               "How often this process has asked for working memory, planned an FFT or "
+               "compiled a kernel.");
+    module.def("measure_link", &measure_link, py::arg("device") = "cuda",
+               py::call_guard<py::gil_scoped_release>(),
+               "Bytes a second between pinned memory and a GPU, each way.");
+    module.def("chosen_device", &device_name);
     module.def(
         "sample_bytes",
         [](const std::string& name) { return sample_bytes(parsed<sample_format>(name)); },

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from gnuradio import gr
 
 from .._native import Error, ParameterError
-from . import bench, devices, live, pdw, report, separate, synth
+from . import bench, devices, kernel, live, pdw, report, separate, synth
 from .messages import say
+from .profiled import run_profiled
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "and transient parts.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (pdw, live, report, separate, synth, devices, bench):
+    for command in (pdw, live, report, separate, synth, kernel, devices, bench):
         command.add_to(commands)
     given = parser.parse_args(
         _with_negatives_joined(sys.argv[1:] if arguments is None else arguments)
@@ -33,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # GNU Radio logs to standard output, where the PDWs go. The commands say it all.
     gr.logging().set_default_level(gr.log_levels.off)
     try:
-        return int(given.run(given))
+        return run_profiled(given)
     except Error as error:
         if isinstance(error, OSError) and error.errno == errno.EPIPE:
             return 128 + signal.SIGPIPE  # quietly, as any command does before `head`

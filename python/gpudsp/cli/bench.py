@@ -23,10 +23,12 @@ def add_to(commands: Any) -> None:
             "files",
             "emitters",
             "separation",
+            "kernels",
+            "profile",
             "live",
             "endurance",
         ),
-        help="run one part; the last two run only so",
+        help="run one part; the last four run only so",
     )
     parser.add_argument(
         "--samples",

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._native import EmitterSummary, ParameterError
+from ..tables import aligned
 from .whole_file import WholeFile
 
 _MOST_ROWS = 40
@@ -20,10 +21,7 @@ _PREFIXES = {-9: "n", -6: "u", -3: "m", 0: "", 3: "k", 6: "M", 9: "G"}
 def table_lines(emitters: Sequence[Any]) -> list[str]:
     busiest = sorted(emitters, key=lambda emitter: -emitter.pulses)[:_MOST_ROWS]
     rows = [HEADINGS, *map(row_of, sorted(busiest, key=lambda emitter: emitter.number))]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join([*map(str.rjust, row[:-1], widths), row[-1]]).rstrip() for row in rows
-    ]
+    lines = aligned(rows, left=(len(HEADINGS) - 1,))
     if len(emitters) > len(busiest):
         lines.append(f"and {len(emitters) - len(busiest)} more; see --emitter-table")
     return lines

@@ -8,8 +8,7 @@ import math
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
@@ -26,19 +25,23 @@ from .._native import (
 )
 from .emitter_table import save_table, table_file
 from .flags import add_flags, settings_for
-from .messages import progress_bar, say
+from .messages import progress_bar
+from .partial_files import OutputWatch
 from .summary import summarise, summarise_emitters
 
+_CARRIER_FFT_SIZE = 1024
+CARRIER_HOP = _CARRIER_FFT_SIZE // 4  # the default
 # A bin is taken for a carrier only if it stands far above its neighbours. That leaves the
 # pulses their level, even those of a fast and regular train.
 CARRIER_REMOVAL = {
-    "fft_size": 1024,
+    "fft_size": _CARRIER_FFT_SIZE,
     "kernel": (127, 47),
     "power": 4,
     "margin": (8, 1 / 8),
     "pad_mode": "steady",
 }
 _TRANSIENT_PORT = 1
+SORTING = ("emitters", "emitter_table", "sort_window", "min_pulses", "max_wait")
 _SOURCE_SETTINGS = ("format", "recording", "output", "channel", "swap_iq")
 
 
@@ -69,6 +72,10 @@ def add_extraction_flags(
     )
 
 
+def wants_emitters(given: argparse.Namespace) -> bool:
+    return any(getattr(given, name, None) for name in SORTING)
+
+
 class Extraction:
     """`chain` leads from the source to samples in `format`. `known` wins over flags."""
 
@@ -80,10 +87,7 @@ class Extraction:
         settings.update(dict.fromkeys(_SOURCE_SETTINGS), **known)
         settings.update(format=format, output=self.outputs)
         self.table = table_file(given, self.outputs)
-        if self.table or any(
-            map(settings.get, ("sort_window", "min_pulses", "max_wait"))
-        ):
-            settings["emitters"] = True
+        settings["emitters"] = wants_emitters(given)
         self.settings, port = settings, 0
         converter = None
         if given.remove_carriers:
@@ -124,7 +128,7 @@ class Extraction:
             signal.signal(signal.SIGHUP, interrupt)
         rows_share_terminal = "-" in self.outputs and sys.stdout.isatty()
         with_bar = sys.stderr.isatty() and not rows_share_terminal
-        before = {path: _state_of(path) for path in self._files()}
+        watch = OutputWatch(self.outputs)
         try:
             with progress_bar(samples, shown=with_bar) as bar:
 
@@ -136,17 +140,8 @@ class Extraction:
 
                 flowgraph.run(self.top_block, poll=look)
         except Error:
-            _set_aside([path for path, was in before.items() if _state_of(path) != was])
+            watch.set_aside()
             raise
-
-    def _files(self) -> Iterator[Path]:
-        for path in (Path(output) for output in self.outputs if output != "-"):
-            if path.suffix.lower() == ".sigmf-meta":  # which a failure leaves as it was
-                yield Path(f"{path}.partial")
-            else:
-                yield path
-            if path.suffix.lower() == ".sigmf-data":
-                yield path.with_suffix(".sigmf-meta")
 
     def summarise(self) -> None:
         summarise(self.extractor, self.settings, time.perf_counter() - self.began)
@@ -155,20 +150,3 @@ class Extraction:
             summarise_emitters(emitters, self.extractor.count())
             if self.table is not None:
                 save_table(self.table, emitters)
-
-
-def _state_of(path: Path) -> tuple[int, int] | None:
-    if not path.is_file() or path.is_symlink():
-        return None
-    return path.stat().st_size, path.stat().st_mtime_ns
-
-
-def _set_aside(written: list[Path]) -> None:
-    """Renames the files that a failure left incomplete, so that none passes for whole."""
-    for path in filter(Path.exists, written):
-        try:
-            if path.suffix != ".partial":
-                path = path.replace(f"{path}.partial")
-        except OSError as error:
-            say(f"cannot rename '{path}': {error.strerror}")
-        say(f"'{path}' is incomplete: it holds what was written before the failure")

@@ -10,7 +10,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from .._native import ParameterError, parse_number
+from .._native import CompileError, ParameterError, parse_number
 
 
 def flag_for(name: str) -> str:
@@ -52,6 +52,20 @@ def number_of(given: argparse.Namespace, name: str) -> float | None:
     return value
 
 
+def whole_number_of(
+    given: argparse.Namespace, name: str, least: int, most: int
+) -> int | None:
+    with errors_naming_flags(given):
+        value = number_of(given, name)
+        if value is not None and not (
+            least <= value <= most and abs(value - round(value)) < 1e-6
+        ):
+            raise ParameterError(
+                f"{name} is {value:g}; give a whole number from {least} to {most}"
+            )
+    return None if value is None else round(value)
+
+
 @contextlib.contextmanager
 def errors_naming_flags(given: argparse.Namespace) -> Iterator[None]:
     """Rewrites the settings that a ParameterError names as the flags that were typed."""
@@ -61,6 +75,8 @@ def errors_naming_flags(given: argparse.Namespace) -> Iterator[None]:
 
     try:
         yield
+    except CompileError:
+        raise  # it quotes the user's source
     except ParameterError as error:
         quoted_or_name = r"'[^']*'|^\w+|\w+_\w+"
         raise ParameterError(re.sub(quoted_or_name, as_flag, str(error))) from error

@@ -15,6 +15,7 @@ from .._native import ParameterError, parse_number
 from .extraction import Extraction, add_extraction_flags
 from .flags import errors_naming_flags, number_of
 from .messages import say
+from .profiled import add_profile_flags
 from .radio import Radio, add_radio_flags
 
 _LONGEST_SILENCE_SECONDS = 5
@@ -33,6 +34,7 @@ def add_to(commands: Any) -> None:
     end.add_argument("--duration", metavar="SECONDS", help="end after so long")
     end.add_argument("--count", metavar="SAMPLES", help="end after so many")
     add_extraction_flags(parser)
+    add_profile_flags(parser)
     parser.set_defaults(run=run)
 
 

@@ -1,73 +1,94 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""gpudsp pdw: PDWs from a recording."""
+"""gpudsp pdw: PDWs from recordings."""
 
 from __future__ import annotations
 
 import argparse
 from typing import Any
 
-from .._native import ParameterError, iq_source
-from .extraction import Extraction, add_extraction_flags
+from .._native import Error, ParameterError, chosen_device, iq_source, pdw_extractor
+from .archive import Archive
+from .endings import unwind_on_signals
+from .extraction import add_extraction_flags
 from .flags import add_flags, errors_naming_flags, settings_for
-from .messages import say
+from .profiled import add_profile_flags
+from .recording import search_recording
 
 
 def add_to(commands: Any) -> None:
     parser = commands.add_parser(
         "pdw",
-        help="find and measure the pulses in a recording",
-        description="Find and measure the pulses in a recording. --rate and --format are "
-        "needed unless its header or its name gives them, and flags win over both.",
+        help="find and measure the pulses in recordings",
+        description="Find and measure the pulses in recordings. --rate and --format are "
+        "needed unless a header or a name gives them, and flags win over both. In an "
+        "output, {name} and {folder} stand for each recording's own. Without them, several "
+        "recordings share one CSV table, which begins with the column 'file'.",
     )
     parser.add_argument(
-        "file",
+        "files",
+        nargs="+",
         metavar="FILE",
         help="SigMF, WAV, bladeRF CSV or raw IQ, or - for raw IQ on standard input",
     )
     shared = ("sample_rate", "center", "device")
     add_flags(parser, (iq_source,), without=("repeat", "convert", *shared))
     add_extraction_flags(parser)
+    parser.add_argument(
+        "--cluster",
+        metavar="ADDRESS",
+        help="hand the work to Dask: 'local' for a worker on each GPU of this machine, or "
+        "a scheduler's address",
+    )
+    parser.add_argument(
+        "--workers",
+        metavar="N",
+        help="of a local cluster (default: one for each GPU, or for each four cores)",
+    )
+    parser.add_argument(
+        "--slice",
+        metavar="SAMPLES",
+        help="how much of a recording a worker gets at a time (default: 2^28)",
+    )
+    add_profile_flags(parser)
     parser.set_defaults(run=run)
 
 
 def run(given: argparse.Namespace) -> int:
-    with errors_naming_flags(given):
-        source = iq_source(given.file, **settings_for(iq_source, given))
-        if source.sample_rate() is None:
-            raise ParameterError(
-                "the recording does not hold its sample rate; give it, as in --rate 10e6"
-            )
-        job = Extraction(
-            given,
-            [source],
-            source.format(),
-            sample_rate=source.sample_rate(),
-            center=source.center(),
+    if given.cluster is None and (given.workers or given.slice):
+        raise ParameterError(
+            "--workers and --slice are for a cluster; give --cluster too"
         )
-    _say_what_was_read(source, given)
-    early_warnings = source.warnings()
-    _warn(early_warnings)
-    job.run(source.length(), source.finish)
-    _warn(source.warnings()[len(early_warnings) :])
-    if job.interrupted_by:
-        length = "" if source.length() is None else f" of {source.length()}"
-        say(f"interrupted after {job.extractor.statistics().samples}{length} samples")
-    job.summarise()
-    return 128 + job.interrupted_by if job.interrupted_by else 0
+    if len(given.files) > 1 or given.cluster is not None:
+        unwind_on_signals()
+        with errors_naming_flags(given):  # once, and not for each file
+            for block in (iq_source, pdw_extractor):
+                block._check(settings_for(block, given))
+            if given.cluster is None:
+                chosen_device(given.device or "auto")
+    with Archive(given) as archive:
+        if given.cluster is not None:
+            _cluster_module().search_on_cluster(given, archive)
+            return archive.conclude()
+        for own in archive.recordings:
+            archive.announce(own)
+            interrupted_by = 0
+            with archive.going_on_after_errors(own):
+                interrupted_by = search_recording(own)
+            if own.file not in archive.failed:
+                archive.add(own)
+            if interrupted_by:
+                return 128 + interrupted_by
+            unwind_on_signals()  # the search has left handlers of its own
+        return archive.conclude()
 
 
-def _say_what_was_read(source: Any, given: argparse.Namespace) -> None:
-    facts = []
-    if given.sample_rate is None:
-        facts.append(f"rate {source.sample_rate():.12g} Hz")
-    if given.center is None and source.center() is not None:
-        facts.append(f"centre {source.center():.12g} Hz")
-    if given.start_time is None and source.start_time() is not None:
-        facts.append(f"start {source.start_time()}")
-    if facts:
-        say(f"the recording gives {', '.join(facts)}")
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        say(f"warning: {warning}")
+def _cluster_module() -> Any:
+    """Dask is optional, and slow to load."""
+    try:
+        from . import cluster
+    except ImportError as error:
+        raise Error(
+            f"--cluster needs Dask: {error}; install python3-distributed, or distributed "
+            "from conda-forge or PyPI"
+        ) from error
+    return cluster

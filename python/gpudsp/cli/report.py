@@ -20,6 +20,7 @@ from .endings import unwind_on_signals
 from .extraction import add_extraction_flags
 from .flags import add_flags, errors_naming_flags, settings_for
 from .messages import say
+from .profiled import add_profile_flags
 
 _SORTING = ("sort_window", "min_pulses")
 
@@ -51,6 +52,7 @@ def add_to(commands: Any) -> None:
         action="store_true",
         help="sort the pulses even if the file names their emitters",
     )
+    add_profile_flags(parser)
     parser.set_defaults(run=run, outputs=[""])
 
 

@@ -12,6 +12,7 @@ from .._native import FileSeparation
 from .endings import unwind_on_signals
 from .flags import add_flags, errors_naming_flags, settings_for
 from .messages import progress_bar, say
+from .profiled import add_profile_flags
 
 _PARTS = {
     "harmonic": "the steady part: tones and carriers",
@@ -39,6 +40,7 @@ def add_to(commands: Any) -> None:
         "to a window, or to FILE-separation.png in this folder if there is no display",
     )
     add_flags(parser, (FileSeparation,), without=())
+    add_profile_flags(parser)
     parser.set_defaults(run=run)
 
 

@@ -14,11 +14,8 @@ from .messages import say
 
 def summarise(extractor: Any, settings: dict[str, Any], seconds: float) -> None:
     seen, pulses = extractor.statistics(), extractor.count()
-    say(
-        f"{_counted(pulses, 'pulse')} in {seen.samples} samples "
-        f"({seen.samples / settings['sample_rate']:.6g} s); "
-        f"took {seconds:.2f} s on {extractor.device()}"
-    )
+    count = _count_of(pulses, seen.samples, settings["sample_rate"])
+    say(f"{count}; took {seconds:.2f} s on {extractor.device()}")
     if seen.samples == 0:
         return
     say(
@@ -26,8 +23,7 @@ def summarise(extractor: Any, settings: dict[str, Any], seconds: float) -> None:
         f"threshold {_level(seen.threshold_dbfs)}, "
         f"strongest level {_level(seen.strongest_dbfs)}"
     )
-    if seen.gaps or seen.retunes:
-        say(f"{_counted(seen.gaps, 'gap')} and {_counted(seen.retunes, 'retune')}")
+    _say_breaks(seen)
     if seen.late_seconds:
         say(f"fell behind by up to {seen.late_seconds:.2f} s, so samples may be missing")
     if seen.too_short:
@@ -43,11 +39,27 @@ def summarise(extractor: Any, settings: dict[str, Any], seconds: float) -> None:
         say("no pulses found; check --format, or lower --threshold or --min-width")
 
 
+def summarise_merged(seen: Any, rate: float, seconds: float) -> None:
+    say(
+        f"{_count_of(seen.pulses, seen.samples, rate)}; took {seconds:.2f} s on the cluster"
+    )
+    _say_breaks(seen)
+
+
 def summarise_emitters(emitters: list[Any], pulses: int) -> None:
     stray = pulses - sum(emitter.pulses for emitter in emitters)
     say(f"{_counted(len(emitters), 'emitter')}, and {_counted(stray, 'pulse')} of none")
     if emitters:
         print(*table_lines(emitters), sep="\n", file=sys.stderr)
+
+
+def _count_of(pulses: int, samples: int, rate: float) -> str:
+    return f"{_counted(pulses, 'pulse')} in {samples} samples ({samples / rate:.6g} s)"
+
+
+def _say_breaks(seen: Any) -> None:
+    if seen.gaps or seen.retunes:
+        say(f"{_counted(seen.gaps, 'gap')} and {_counted(seen.retunes, 'retune')}")
 
 
 def _has_no_preset(settings: dict[str, Any]) -> bool:

@@ -11,6 +11,7 @@ from .._native import ParameterError, pulse_source, write_scene
 from .endings import unwind_on_signals
 from .flags import add_flags, errors_naming_flags, settings_for
 from .messages import progress_bar, say
+from .profiled import add_profile_flags
 
 
 def add_to(commands: Any) -> None:
@@ -35,6 +36,7 @@ def add_to(commands: Any) -> None:
         help="for the true PDWs: CSV, .h5, .npy, or the .sigmf-meta of FILE",
     )
     add_flags(parser, (pulse_source,), without=())
+    add_profile_flags(parser)
     parser.set_defaults(run=run)
 
 

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+# Defines the target gnuradio::gnuradio-gpudsp.
+
+if(NOT TARGET gnuradio::gnuradio-runtime)
+    include(CMakeFindDependencyMacro)
+    find_dependency(Gnuradio 3.10)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/gnuradio-gpudspTargets.cmake)

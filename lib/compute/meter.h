@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What a profile adds up. metered_call feeds it.
+
+#include "compute/device.h"
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace gr::gpudsp {
+
+using profile_clock = std::chrono::steady_clock;
+
+inline double in_seconds(profile_clock::duration length)
+{
+    return std::chrono::duration<double>(length).count();
+}
+
+enum class activity { kernels, upload, download, range };
+
+struct spread {
+    int64_t count = 0;
+    double total = 0;
+    double least = 0;
+    double most = 0;
+
+    void add(double value);
+};
+
+struct meter_reading {
+    struct transfers {
+        uint64_t bytes = 0;
+        double seconds = 0;
+    };
+
+    struct range {
+        int64_t calls = 0;
+        double host_seconds = 0;
+        double device_seconds = 0;
+    };
+
+    std::string name;
+    std::string device;
+    spread batches;
+    spread kernel_seconds;   ///< of each batch
+    double host_seconds = 0; ///< without the waits for a device
+    transfers to_device;
+    transfers to_host;
+    int64_t pooled_bytes[2]{}; ///< the most, by memory_kind
+    std::map<std::string, range> ranges;
+    profile_clock::time_point first = profile_clock::time_point::max();
+    profile_clock::time_point last = profile_clock::time_point::min();
+};
+
+/// A stretch of one stream's work.
+struct timed_span {
+    activity kind;
+    std::shared_ptr<timestamp> from;
+    std::shared_ptr<timestamp> to;
+    std::string range;
+};
+
+/// What one call has done.
+struct call_record {
+    profile_clock::time_point began;
+    profile_clock::duration waited{};
+    int64_t batch = 0; ///< with none, the call goes on with the batch before
+    uint64_t uploaded = 0;
+    uint64_t downloaded = 0;
+    int64_t pooled_bytes[2]{};
+    std::vector<timed_span> spans;
+};
+
+/// The totals of one block or array function. Safe from any thread.
+class meter
+{
+public:
+    meter(const std::string& name, const std::string& device);
+
+    void add(call_record&& call);
+    void add_range(const std::string& name, double host_seconds);
+
+    /// Waits for the work that is still queued.
+    meter_reading read();
+
+private:
+    /// Takes in the spans that the device has finished.
+    void collect(bool wait);
+
+    std::mutex d_mutex;
+    meter_reading d_reading;
+    std::deque<std::pair<int64_t, timed_span>> d_queued; ///< with their batch's number
+    int64_t d_latest_batch = 0;
+    double d_latest_seconds = 0; ///< of its kernels
+};
+
+/// The meters of one profile. There is one profile at a time.
+class meter_set
+{
+public:
+    virtual ~meter_set() = default;
+
+    /// Null while nothing is being profiled.
+    static std::shared_ptr<meter_set> current();
+
+    /// Throws a parameter_error if another set is current.
+    static void begin(const std::shared_ptr<meter_set>& meters);
+    static void end(const meter_set& meters);
+
+    std::shared_ptr<meter> meter_of(const std::string& name, const std::string& device);
+
+    /// For ranges outside any call.
+    meter& outside() { return d_outside; }
+
+    std::vector<meter_reading> read();
+
+private:
+    std::mutex d_mutex;
+    std::map<std::pair<std::string, std::string>, std::shared_ptr<meter>> d_meters;
+    meter d_outside{ "", "" };
+};
+
+} // namespace gr::gpudsp

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the tests of users' kernels share."""
+
+import functools
+
+import numpy as np
+import pytest
+from gnuradio import gpudsp
+from gnuradio.gpudsp import _native
+
+
+@functools.cache
+def _has_nvrtc():
+    try:
+        _native.analyze_kernels({"source": "x"}, "7.5")
+    except gpudsp.DeviceError:
+        return False
+    return True
+
+
+def need_nvrtc():
+    if not _has_nvrtc():
+        pytest.skip("built without CUDA")
+
+
+def delayed(items, count):
+    """With zeros before the stream's start."""
+    return np.concatenate([np.zeros((count, *items.shape[1:]), items.dtype), items])[
+        : len(items)
+    ]
+
+
+def assert_close(found, expected):
+    assert found.shape == expected.shape
+    np.testing.assert_allclose(found, expected, rtol=2e-5, atol=2e-5)
