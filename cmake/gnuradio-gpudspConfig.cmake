@@ -7,3 +7,7 @@ if(NOT TARGET gnuradio::gnuradio-runtime)
     find_dependency(Gnuradio 3.10)
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/gnuradio-gpudspTargets.cmake)
+
+# In a conda environment GNU Radio needs the C++ library beside it, not the compiler's.
+set_property(TARGET gnuradio::gnuradio-gpudsp
+             APPEND PROPERTY INTERFACE_LINK_DIRECTORIES ${Gnuradio_DIR}/../..)

@@ -14,11 +14,10 @@ namespace {
 
 using report = nlohmann::ordered_json;
 
-report report_of(const spread& values)
+report report_of(const spread& values, int64_t calls)
 {
     return { { "total", values.total },
-             { "mean",
-               values.count > 0 ? values.total / static_cast<double>(values.count) : 0 },
+             { "mean", values.total / static_cast<double>(std::max<int64_t>(calls, 1)) },
              { "least", values.least },
              { "most", values.most } };
 }
@@ -63,8 +62,9 @@ report row_of(const meter_reading& own, int64_t ring_bytes)
              { "busy_seconds", seconds },
              { "busy_with", part },
              { "calls", own.batches.count },
-             { "batch_items", report_of(own.batches) },
-             { "kernel_seconds", report_of(own.kernel_seconds) },
+             { "timed_calls", own.timed_batches },
+             { "batch_items", report_of(own.batches, own.batches.count) },
+             { "kernel_seconds", report_of(own.kernel_seconds, own.batches.count) },
              { "host_seconds", own.host_seconds },
              { "to_device", report_of(own.to_device) },
              { "to_host", report_of(own.to_host) },

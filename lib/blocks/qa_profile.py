@@ -87,6 +87,24 @@ def test_a_slow_kernel_is_the_bottleneck_wherever_it_stands(place, any_device):
     assert f"The bottleneck is {chain[place].alias()}" in taken.table()
 
 
+def test_where_calls_come_fast_some_stand_for_the_rest(any_device):
+    size, calls = (1 << 20 if any_device == "cuda" else 64), 3000
+    own = gpudsp.kernel(SLOW, device=any_device)
+    own.set_max_noutput_items(size)
+    own.set_max_output_buffer(4 * size)
+    source = _native.device_source(8, size * calls, any_device)
+    taken, rows = profiled(connected(source, own, _native.device_sink(8, any_device)))
+    row = rows[own.alias()]
+    assert (row["calls"] >= calls, row["batch_items"]["total"]) == (True, size * calls)
+    assert (
+        16
+        <= row["timed_calls"]
+        <= (row["calls"] if any_device == "cpu" else 50 + 2000 * taken.report["seconds"])
+    )
+    kernels = row["kernel_seconds"]
+    assert kernels["least"] <= kernels["mean"] <= kernels["most"]
+
+
 class Sleeper(gr.sync_block):
     def __init__(self):
         super().__init__("sleeper", [np.complex64], [np.complex64])

@@ -147,7 +147,6 @@ public:
                    int64_t rows) final;
     void fft(cfloat* frames, int order, int64_t count) final;
     void transform(const frame_fft& kind, void* from, void* to, int64_t count) final;
-    std::shared_ptr<timestamp> stamp() final;
 
 private:
     virtual void enqueue(std::function<void()> work) = 0;

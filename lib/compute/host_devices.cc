@@ -16,49 +16,10 @@
 #include <thread>
 
 namespace gr::gpudsp {
-namespace {
-
-class host_event final : public timestamp
-{
-public:
-    void complete() { d_promise.set_value(clock::now()); }
-    bool done() override
-    {
-        return d_future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    }
-
-    void wait() override
-    {
-        const device_wait waiting;
-        d_future.wait();
-    }
-
-    double seconds_since(const timestamp& earlier) const override
-    {
-        const auto began = static_cast<const host_event&>(earlier).d_future.get();
-        return std::chrono::duration<double>(d_future.get() - began).count();
-    }
-
-private:
-    using clock = std::chrono::steady_clock;
-
-    std::promise<clock::time_point> d_promise;
-    std::shared_future<clock::time_point> d_future = d_promise.get_future();
-};
-
-} // namespace
-
 void host_stream::run(std::function<void()> kernel)
 {
     metered_call::before_work(*this);
     enqueue(std::move(kernel));
-}
-
-std::shared_ptr<timestamp> host_stream::stamp()
-{
-    auto point = std::make_shared<host_event>();
-    enqueue([point] { point->complete(); });
-    return point;
 }
 
 void host_stream::queue_copy(void* to, const void* from, std::size_t bytes)
@@ -96,6 +57,47 @@ void host_stream::transform(const frame_fft& kind, void* from, void* to, int64_t
 
 namespace {
 
+class host_timestamp : public timestamp
+{
+public:
+    bool done() override { return true; }
+    void wait() override {}
+
+    double seconds_since(const timestamp& earlier) const final
+    {
+        return in_seconds(d_reached -
+                          static_cast<const host_timestamp&>(earlier).d_reached);
+    }
+
+protected:
+    profile_clock::time_point d_reached = profile_clock::now();
+};
+
+class threaded_event final : public host_timestamp
+{
+public:
+    void complete()
+    {
+        d_reached = profile_clock::now();
+        d_promise.set_value();
+    }
+
+    bool done() override
+    {
+        return d_future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+
+    void wait() override
+    {
+        const device_wait waiting;
+        d_future.wait();
+    }
+
+private:
+    std::promise<void> d_promise;
+    std::shared_future<void> d_future = d_promise.get_future();
+};
+
 class immediate_stream final : public host_stream
 {
 public:
@@ -104,6 +106,10 @@ public:
     ~immediate_stream() override { metered_call::before_pause(*this); }
 
     event_ptr record() override { return nullptr; }
+    std::shared_ptr<timestamp> stamp() override
+    {
+        return std::make_shared<host_timestamp>();
+    }
     void wait(const event_ptr&) override {}
     void synchronize() override { metered_call::before_pause(*this); }
 
@@ -124,6 +130,13 @@ public:
     }
 
     event_ptr record() override { return stamp(); }
+
+    std::shared_ptr<timestamp> stamp() override
+    {
+        auto point = std::make_shared<threaded_event>();
+        enqueue([point] { point->complete(); });
+        return point;
+    }
 
     void wait(const event_ptr& point) override
     {

@@ -9,6 +9,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <random>
 #include <vector>
 
 namespace gr::gpudsp {
@@ -28,7 +29,8 @@ struct spread {
     double least = 0;
     double most = 0;
 
-    void add(double value);
+    /// The total counts it `weight` times.
+    void add(double value, double weight = 1);
 };
 
 struct meter_reading {
@@ -46,6 +48,7 @@ struct meter_reading {
     std::string name;
     std::string device;
     spread batches;
+    int64_t timed_batches = 0;
     spread kernel_seconds;   ///< of each batch
     double host_seconds = 0; ///< without the waits for a device
     transfers to_device;
@@ -68,7 +71,8 @@ struct timed_span {
 struct call_record {
     profile_clock::time_point began;
     profile_clock::duration waited{};
-    int64_t batch = 0; ///< with none, the call goes on with the batch before
+    int64_t batch = 0;  ///< with none, the call is part of the next batch
+    int64_t weight = 0; ///< from meter::next_weight()
     uint64_t uploaded = 0;
     uint64_t downloaded = 0;
     int64_t pooled_bytes[2]{};
@@ -81,6 +85,11 @@ class meter
 public:
     meter(const std::string& name, const std::string& device);
 
+    /// Timestamps on a GPU cost as much as a short batch. So where batches come fast, one
+    /// now and then is timed, and stands for those since the last. This is their number,
+    /// or 0.
+    int64_t next_weight() const { return d_next_weight; }
+
     void add(call_record&& call);
     void add_range(const std::string& name, double host_seconds);
 
@@ -88,14 +97,29 @@ public:
     meter_reading read();
 
 private:
+    struct queued_span : timed_span {
+        int64_t batch_number;
+        double weight;
+    };
+
+    void choose_next_weight(profile_clock::time_point now);
+
     /// Takes in the spans that the device has finished.
     void collect(bool wait);
 
     std::mutex d_mutex;
     meter_reading d_reading;
-    std::deque<std::pair<int64_t, timed_span>> d_queued; ///< with their batch's number
-    int64_t d_latest_batch = 0;
-    double d_latest_seconds = 0; ///< of its kernels
+    std::deque<queued_span> d_queued;
+
+    std::atomic<int64_t> d_next_weight = 1;
+    int64_t d_latest_timed = 0; ///< these two count batches
+    int64_t d_next_timed = 1;
+    std::minstd_rand d_random;
+
+    // The batch whose spans are being taken in.
+    int64_t d_open_batch = 0;
+    double d_open_seconds = 0;
+    double d_open_weight = 1;
 };
 
 /// The meters of one profile. There is one profile at a time.

@@ -41,8 +41,10 @@ metered_call::metered_call(const std::string& name,
     push_trace_range(name.c_str());
     before_idling();
     current_call = d_meter ? this : nullptr;
-    if (d_meter)
-        d_record.began = profile_clock::now();
+    if (!d_meter)
+        return;
+    d_record.began = profile_clock::now();
+    d_record.weight = d_meter->next_weight();
 }
 
 metered_call::metered_call(const std::string& name, stream& queue)
@@ -70,6 +72,8 @@ void metered_call::before_work(stream& queue, activity kind, std::size_t bytes)
     (kind == activity::upload ? call->d_record.uploaded : call->d_record.downloaded) +=
         bytes;
     call->note_memory();
+    if (call->d_record.weight == 0)
+        return;
     const auto open = std::find_if(call->d_open.begin(), call->d_open.end(),
                                    [&](const auto& own) { return own.queue == &queue; });
     if (open == call->d_open.end()) {
@@ -128,7 +132,7 @@ named_range::named_range(std::string name)
     : d_name(std::move(name)), d_began(profile_clock::now())
 {
     push_trace_range(d_name.c_str());
-    if (current_call != nullptr)
+    if (current_call != nullptr && current_call->d_record.weight > 0)
         d_from = stamp_or_null(current_call->d_stream);
 }
 
@@ -138,7 +142,7 @@ named_range::~named_range()
     const double seconds = in_seconds(profile_clock::now() - d_began);
     if (current_call != nullptr) {
         current_call->d_meter->add_range(d_name, seconds);
-        if (const auto now = stamp_or_null(current_call->d_stream); now && d_from)
+        if (const auto now = d_from ? stamp_or_null(current_call->d_stream) : nullptr)
             current_call->d_record.spans.push_back(
                 { activity::range, d_from, now, d_name });
     } else if (const auto meters = meter_set::current()) {

@@ -30,7 +30,7 @@ inline gpudsp_type{0} gpudsp_at{0}(const gpudsp_arguments& a, int i, int, long l
         *a.fault = {3};
         return {{}};
     }}
-    return bin < 0 || bin >= {1} || ({2} && a.first + i + back < 0) ? gpudsp_type{0}() : gpudsp_value{0}(a, i + int(back), int(bin));
+    return bin < 0 || bin >= {1} || ({2} && gpudsp_near_start(a) && a.first + i + back < 0) ? gpudsp_type{0}() : gpudsp_value{0}(a, i + int(back), int(bin));
 }}
 inline gpudsp_type{0} gpudsp_at{0}(const gpudsp_arguments& a, int i, int k, long long reach, long long back)
 {{
@@ -63,6 +63,7 @@ public:
             fmt::format("namespace gpudsp {{\nconstexpr int gpudsp_length = {};\n"
                         "constexpr int gpudsp_thread_elements = {};",
                         d_length, 32 / widest));
+        d_program.add("inline bool gpudsp_near_start(const gpudsp_arguments& a);");
         for (const port& input : d_ports.inputs)
             add_input(input);
         const auto statements = statements_of(d_source);
@@ -76,6 +77,9 @@ public:
         else if (last_bare != nullptr && statements.back().name == nullptr)
             d_source.fail(*last_bare, "this result goes nowhere; assign it to an output");
         add_results();
+        d_program.add(fmt::format("inline bool gpudsp_near_start(const gpudsp_arguments& "
+                                  "a) {{ return a.first < {}; }}",
+                                  d_furthest));
         d_program.add("} // namespace gpudsp");
         d_program.add(prelude::elementwise);
         return { d_furthest, 32 / widest };

@@ -81,7 +81,7 @@ def _times(report: dict[str, Any]) -> list[str]:
     rows = [
         [
             *("block", "device", "busy", "calls", "mean batch", "least", "most"),
-            *("kernels ms", "mean", "least", "most", "host ms"),
+            *("timed", "kernels ms", "mean", "least", "most", "host ms"),
         ]
     ]
     for block in report["blocks"]:
@@ -90,6 +90,7 @@ def _times(report: dict[str, Any]) -> list[str]:
             batches, kernels = block["batch_items"], block["kernel_seconds"]
             row.append(str(block["calls"]))
             row += [f"{batches[key]:.0f}" for key in ("mean", "least", "most")]
+            row.append(str(block["timed_calls"]))
             row += [_ms(kernels[key]) for key in ("total", "mean", "least", "most")]
             row.append(_ms(block["host_seconds"]))
         rows.append(row + [""] * (len(rows[0]) - len(row)))

@@ -35,11 +35,19 @@ GPUDSP_ENTRY()
     using namespace gpudsp;
     const gpudsp_arguments a = gpudsp_a;
     const int count = a.count;
+    const auto run = [&] {
 #pragma GCC ivdep
-    for (int item = 0; item < count; ++item)
+        for (int item = 0; item < count; ++item)
 #pragma GCC ivdep
-        for (int bin = 0; bin < gpudsp_length; ++bin)
-            gpudsp_store(a, item * gpudsp_length + bin, gpudsp_compute(a, item, bin));
+            for (int bin = 0; bin < gpudsp_length; ++bin)
+                gpudsp_store(a, item * gpudsp_length + bin, gpudsp_compute(a, item, bin));
+    };
+    // Two copies, so that the second has no test for the stream's start and is
+    // vectorised.
+    if (gpudsp_near_start(a))
+        run();
+    else
+        run();
 }
 
 #endif
