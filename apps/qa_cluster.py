@@ -2,6 +2,7 @@
 """gpudsp pdw --cluster, on real clusters on the loopback interface."""
 
 import contextlib
+import os
 import shutil
 import signal
 import socket
@@ -67,7 +68,7 @@ def borders(folder):
 
 @pytest.fixture(scope="module")
 def breaks(folder):
-    """Gaps and retunes off the detector's frames, one of them long before the next pulse."""
+    """Gaps and retunes off the detector's frames, one long before the next pulse."""
     captures = [
         {"sample_start": 0, "frequency": 1e9, "datetime": "2026-03-01T12:00:00Z"},
         {"sample_start": 1_234_567, "frequency": 2e9},
@@ -90,7 +91,7 @@ def breaks(folder):
 
 @pytest.fixture(scope="module")
 def carrier(folder):
-    """A pulse longer than any overlap, which then stays between the on and the off level."""
+    """A pulse longer than any overlap, which then stays between the two levels."""
     pulses = [(1_000_001, 3 * SLICE, 0.5), (1_000_001 + 3 * SLICE, 2 * SLICE, 0.07)]
     return recording_with(folder, "carrier", pulses)
 
@@ -123,11 +124,8 @@ def assert_identical(found, expected):
     ("name", "flags"),
     [
         ("borders", "--intrapulse --emitters"),
-        (
-            "borders",
-            "--threshold 0.1 --min-gap 3000 --offset 12345 --count 50M --start-time 2020-01-01T00:00:00Z",
-        ),
-        ("borders", "--preset weak --center 5e9"),
+        ("borders", "--threshold 0.1 --min-gap 3000 --offset 12345 --count 50M"),
+        ("borders", "--preset weak --center 5e9 --start-time 2020-01-01T00:00:00Z"),
         ("breaks", ""),
         ("breaks", "--preset short --center 7e9 --offset 1000"),
         ("breaks", "--remove-carriers"),
@@ -209,7 +207,9 @@ def local_run(recording, output, *flags):
         "--slice=2M",
         *flags,
     ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as running:
         wait_until(
             lambda: running.poll() is not None
             or (output.exists() and output.stat().st_size > 10_000)
@@ -246,7 +246,7 @@ def test_a_local_cluster_survives_the_death_of_its_workers(borders, device, tmp_
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_nothing_that_passes_for_whole(number, borders, tmp_path):
     with local_run(borders, tmp_path / "merged.npy") as (running, _):
-        running.send_signal(number)
+        (os.killpg if number == signal.SIGINT else os.kill)(running.pid, number)
         said = running.stderr.read()
     assert (running.returncode, "Traceback" in said) == (128 + number, False), said
     assert [path.name for path in tmp_path.iterdir()] == ["merged.npy.partial"]

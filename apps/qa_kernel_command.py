@@ -28,16 +28,19 @@ extern "C" __global__ void indexed(float* x)
     x[0] = own[int(x[100])];
 }
 
+#define EACH(i) _Pragma("unroll") for (int i = 0; i < Count; ++i)
 template <int Count> __device__ void busy(float* x)
 {
     float own[Count];
-    _Pragma("unroll") for (int i = 0; i < Count; ++i) own[i] = x[i * 999 + threadIdx.x];
+    EACH(i) own[i] = x[i * 999 + threadIdx.x];
     for (int turn = 0; turn < x[0]; ++turn)
-        _Pragma("unroll") for (int i = 0; i < Count; ++i) own[i] = own[i] * own[(i + 1) % Count] + 1;
-    _Pragma("unroll") for (int i = 0; i < Count; ++i) x[i * 999 + threadIdx.x] = own[i];
+        EACH(i) own[i] = own[i] * own[(i + 1) % Count] + 1;
+    EACH(i) x[i * 999 + threadIdx.x] = own[i];
 }
 extern "C" __global__ void hungry(float* x) { busy<140>(x); }
-namespace held { __global__ void __launch_bounds__(128, 8) bounded(float* x) { busy<140>(x); } }
+namespace held {
+__global__ void __launch_bounds__(128, 8) bounded(float* x) { busy<140>(x); }
+}
 """
 
 

@@ -108,6 +108,7 @@ add_library(gpudsp-objects OBJECT
     iq/transcoder.cc
     kernel/cache.cc
     kernel/definitions.cc
+    kernel/device_code.cc
     kernel/expressions.cc
     kernel/functions.cc
     kernel/host_compiler.cc
@@ -163,7 +164,7 @@ target_link_libraries(gpudsp-objects PUBLIC
     gnuradio::gnuradio-runtime gnuradio::gnuradio-fft fftw3f::fftw3f fmt::fmt hwy::hwy
     nlohmann_json::nlohmann_json PkgConfig::sndfile Threads::Threads ${CMAKE_DL_LIBS})
 
-foreach(name common cu_complex elementwise host)
+foreach(name common cu_complex elementwise host standard)
     file(READ kernel/prelude/${name}.h prelude_${name})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernel/prelude/${name}.h)
 endforeach()

@@ -21,6 +21,13 @@ from qa_support.kernels import assert_close
 from qa_support.signals import noise, random_scene
 
 
+@pytest.fixture(autouse=True)
+def _cupy_for_a_gpu(request):
+    if "cuda" in request.node.name:
+        request.getfixturevalue("gpu")
+        pytest.importorskip("cupy")
+
+
 class Own(gpudsp.ring_block):
     def __init__(self, work, device, in_sig=("F",), out_sig=("F",)):
         super().__init__("own", in_sig, out_sig, device)
@@ -40,12 +47,13 @@ def address_of(array):
 
 
 def test_arrays_lie_in_the_ring_and_on_the_blocks_stream(any_device, tmp_path):
-    x, written, read, streams = noise(3_000_000), {}, {}, set()
+    x, written, read = noise(3_000_000), {}, {}
 
     def first(block, x, y):
         written[block.first] = address_of(y)
         if any_device == "cuda":
-            streams.add(block.xp.cuda.get_current_stream().ptr)
+            # On any other stream, the next block would not wait for this.
+            block.xp.sort(block.xp.random.rand(1 << 24))
         assert type(x).__module__.partition(".")[0] == (
             "cupy" if any_device == "cuda" else "numpy"
         )
@@ -65,7 +73,6 @@ def test_arrays_lie_in_the_ring_and_on_the_blocks_stream(any_device, tmp_path):
     assert np.array_equal(sink.data(), x * 8)
     assert read[0] == written[0]
     assert (chain[1].transfers().to_device, chain[1].transfers().to_host) == (0, 0)
-    assert 0 not in streams
 
 
 def test_a_source_and_a_sink_with_vectors(any_device):
@@ -120,7 +127,8 @@ def test_tags_pass_through_to_a_detector(any_device, tmp_path):
         (lambda *_: None, "must return a count"),
         (lambda *_: 1.5, "float"),
         (lambda *_: 0, "returned 0 for a batch"),
-        (lambda *_: 2**70, "work"),
+        (lambda *_: 2**70, "returned 9223372036854775807"),
+        (lambda block, *_: block.set_output_multiple(9) or 1, "an output multiple"),
         (lambda _block, x, _y: len(x) + 1, "for a batch"),
     ],
 )

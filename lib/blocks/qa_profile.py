@@ -87,22 +87,28 @@ def test_a_slow_kernel_is_the_bottleneck_wherever_it_stands(place, any_device):
     assert f"The bottleneck is {chain[place].alias()}" in taken.table()
 
 
+class Spinner(gpudsp.ring_block):
+    def work(self, _input_items, _output_items):
+        with gpudsp.named_range("spin"):
+            end = time.perf_counter() + 2e-4
+            while time.perf_counter() < end:
+                pass
+        return 1
+
+
 def test_where_calls_come_fast_some_stand_for_the_rest(any_device):
-    size, calls = (1 << 20 if any_device == "cuda" else 64), 3000
-    own = gpudsp.kernel(SLOW, device=any_device)
-    own.set_max_noutput_items(size)
-    own.set_max_output_buffer(4 * size)
-    source = _native.device_source(8, size * calls, any_device)
-    taken, rows = profiled(connected(source, own, _native.device_sink(8, any_device)))
+    if any_device == "cuda":
+        pytest.importorskip("cupy")
+    own = Spinner("spinner", ["F"], None, any_device)
+    taken, rows = profiled(connected(_native.device_source(8, 3000, any_device), own))
     row = rows[own.alias()]
-    assert (row["calls"] >= calls, row["batch_items"]["total"]) == (True, size * calls)
-    assert (
-        16
-        <= row["timed_calls"]
-        <= (row["calls"] if any_device == "cpu" else 50 + 2000 * taken.report["seconds"])
-    )
-    kernels = row["kernel_seconds"]
-    assert kernels["least"] <= kernels["mean"] <= kernels["most"]
+    assert row["calls"] == 3000
+    if any_device == "cpu":
+        assert row["timed_calls"] == 3000
+    else:
+        assert 16 <= row["timed_calls"] <= 50 + 2000 * taken.report["seconds"]
+    # Without the weights it would be under half of the 0.6 s that it spins.
+    assert row["kernel_seconds"]["total"] > 0.35
 
 
 class Sleeper(gr.sync_block):
@@ -145,6 +151,8 @@ class Napper(gpudsp.ring_block):
 
 
 def test_named_ranges(device):
+    if device == "cuda":
+        pytest.importorskip("cupy")
     own = Napper("napper", ["F"], None, device)
     top_block = connected(_native.device_source(8, 50, device), own)
     with gpudsp.profile() as taken, gpudsp.named_range("all of it"):

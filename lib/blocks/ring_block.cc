@@ -18,15 +18,14 @@ block_layout layout_of(const std::vector<std::size_t>& inputs,
                        const std::vector<std::size_t>& outputs,
                        device& owner)
 {
-    constexpr std::size_t most_item_bytes = 4 << 20;
     if (inputs.empty() && outputs.empty())
         throw parameter_error("the block has no ports; give it an input or an output");
     for (const auto* side : { &inputs, &outputs })
         for (const std::size_t bytes : *side)
-            if (bytes == 0 || bytes > most_item_bytes)
+            if (bytes == 0 || bytes > largest_item_bytes)
                 throw parameter_error(
                     fmt::format("a port's items have {} bytes; give 1 to {}", bytes,
-                                most_item_bytes));
+                                largest_item_bytes));
     block_layout layout{ owner, inputs, {} };
     for (const std::size_t bytes : outputs)
         layout.outputs.push_back(bytes <= sizeof(cfloat) ? sample_output(owner, bytes)
@@ -63,6 +62,12 @@ block::progress ring_block::step()
     stream& queue = ports.queue();
     if (std::exchange(d_state->stream, ports.streams_begun()) != d_state->stream)
         d_state->position = 0;
+
+    if (history() > 1 || output_multiple() > 1)
+        throw parameter_error(
+            fmt::format("{} sets a history or an output multiple, which a ring_block "
+                        "cannot have; keep the items in the block",
+                        name()));
 
     batch items{ INT_MAX, d_state->position, {}, {}, queue.owner().gpu(), nullptr };
     for (int port = 0; ports.has_output(port); ++port)

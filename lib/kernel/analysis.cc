@@ -140,7 +140,6 @@ void take_driver_figures(kernel_figures& figures, CUfunction loaded)
     figures.registers = attribute_of(loaded, CU_FUNC_ATTRIBUTE_NUM_REGS);
     figures.shared_bytes = attribute_of(loaded, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     figures.local_bytes = attribute_of(loaded, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-    figures.most_threads = attribute_of(loaded, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 }
 
 } // namespace

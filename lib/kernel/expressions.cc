@@ -89,6 +89,7 @@ private:
     struct value {
         int64_t length;
         int64_t lookback;
+        bool follows_index = false; ///< it depends on n
     };
 
     /// What one statement reads.
@@ -97,6 +98,7 @@ private:
         std::map<std::string_view, std::string> constants;
         std::vector<std::pair<std::string, const token*>> text;
         int64_t lookback = 0;
+        bool follows_index = false;
     };
 
     int next_number() const { return static_cast<int>(d_values.size()); }
@@ -132,15 +134,29 @@ private:
         return found == d_ports.outputs.end() ? nullptr : &*found;
     }
 
-    /// The code for a param, the index or the bin.
-    std::optional<std::string> constant_named(std::string_view name) const
+    /// The code for a param, the index or the bin. A `wide` one is in double precision.
+    std::optional<std::string> constant_named(std::string_view name,
+                                              bool wide = false) const
     {
         for (std::size_t index = 0; index < d_ports.params.size(); ++index)
-            if (d_ports.params[index].name == name)
-                return fmt::format("gpudsp_a.param{}", index);
+            if (const param& own = d_ports.params[index]; own.name == name)
+                return fmt::format("{}(gpudsp_a.param{})",
+                                   wide && own.type->name == "float"     ? "double"
+                                   : wide && own.type->name == "complex" ? "wide_complex"
+                                                                         : "",
+                                   index);
         if (name == "n" || name == "k")
             return name == "n" ? "gpudsp_a.first + gpudsp_i" : "gpudsp_k";
         return std::nullopt;
+    }
+
+    bool follows_index(const statement& own) const
+    {
+        return std::any_of(own.begin, own.end, [&](const token& at) {
+            const auto found = d_names.find(at.text);
+            return found == d_names.end() ? at == "n"
+                                          : d_values[found->second].follows_index;
+        });
     }
 
     /// How far back the index that begins at `at` reaches.
@@ -150,7 +166,7 @@ private:
         const token& number = at[is_negative || *at == "+" ? 1 : 0];
         const char* const end = number.text.data() + number.text.size();
         int reach = 0;
-        const auto [rest, status] = std::from_chars(number.text.data(), end, reach);
+        const auto [rest, status] = std::from_chars(end - number.text.size(), end, reach);
         if (status == std::errc() && rest == end &&
             ((&number)[1] == "]" || (&number)[1] == ",")) {
             if (!is_negative && reach > 0)
@@ -201,6 +217,7 @@ private:
     reading read_expression(const statement& own) const
     {
         reading read;
+        read.follows_index = follows_index(own);
         std::vector<bool> open_is_index;
         for (const token* at = own.begin; at != own.end; ++at) {
             const bool is_variable =
@@ -221,11 +238,15 @@ private:
                              "{} has no value yet. Items are computed side by side, so "
                              "none can use its own earlier results",
                              at->text));
-            if (const auto constant = constant_named(at->text); constant && is_variable)
+            if (const auto constant = constant_named(at->text, read.follows_index);
+                constant && is_variable)
                 read.constants[at->text] = *constant;
             std::string text(at->text);
             if (at->type == token::kind::number && text.back() == 'j')
-                text = fmt::format("complex(0, {})", at->text.substr(0, text.size() - 1));
+                text = fmt::format("wide_complex(0, {})",
+                                   at->text.substr(0, text.size() - 1));
+            if (*at == "complex" && read.follows_index)
+                text = "wide_complex";
             if (*at == "[")
                 open_is_index.push_back(false);
             if (*at == "]") {
@@ -243,10 +264,15 @@ private:
             own.name != nullptr ? own.name->text : d_ports.inputs[0].name;
         const port* output = output_named(name);
         add_step(name, read_expression(own),
-                 output != nullptr     ? output->type->code
-                 : own.type != nullptr ? own.type->text
+                 output != nullptr     ? as_output(*output)
+                 : own.type != nullptr ? fmt::format("static_cast<{}>", own.type->text)
                                        : "",
                  own.name != nullptr ? *own.name : *own.begin);
+    }
+
+    static std::string as_output(const port& output)
+    {
+        return fmt::format("converted<{}>", output.type->code);
     }
 
     void add_chain_output(const token& at)
@@ -258,12 +284,12 @@ private:
                    {},
                    { { chained, &at } },
                    d_values[number].lookback },
-                 d_ports.outputs[0].type->code, at);
+                 as_output(d_ports.outputs[0]), at);
     }
 
     void add_step(std::string_view name,
                   const reading& read,
-                  std::string_view type,
+                  const std::string& conversion,
                   const token& at)
     {
         const int number = next_number();
@@ -280,17 +306,16 @@ private:
         for (const auto& [used, code] : read.constants)
             head += fmt::format(" const auto {} = {};", used, code);
         d_program.add(head, at);
-        d_program.add(
-            type.empty() ? "return (" : fmt::format("return converted<{}>((", type), at);
+        d_program.add("return " + conversion + "((", at);
         for (const auto& [text, from] : read.text)
             d_program.add(text, *from);
-        d_program.add(type.empty() ? "); }" : ")); }", *read.text.back().second);
+        d_program.add(")); }", *read.text.back().second);
         d_program.add(fmt::format(
             "inline auto gpudsp_value{0}({1}) {{ return gpudsp_step{0}({2}{3}); }}",
             number, place, same_place, computed_again));
         d_body += fmt::format("const auto v{0} = gpudsp_step{0}({1}{2});\n", number,
                               same_place, computed_once);
-        name_value(name, { d_length, read.lookback }, false);
+        name_value(name, { d_length, read.lookback, read.follows_index }, false);
         d_furthest = std::max(d_furthest, read.lookback);
     }
 

@@ -5,67 +5,17 @@
 
 #include "kernel/functions.h"
 
-#include "kernel/definitions.h"
+#include "kernel/device_code.h"
 #include "kernel/prelude.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
 namespace gr::gpudsp::kernels {
 namespace {
-
-/// With its opening quote or bracket. Empty for any other token.
-std::string_view header_of(const token& at)
-{
-    const std::size_t word = at.text.find_first_not_of("# \t");
-    if (at.type != token::kind::directive || word == std::string_view::npos ||
-        at.text.substr(word, 7) != "include")
-        return {};
-    const std::size_t begin = std::min(at.text.find_first_of("<\""), at.text.size());
-    return at.text.substr(begin, at.text.find_first_of(">\"", begin + 1) - begin);
-}
-
-/// NVRTC lacks the standard headers, and the host may lack CUDA's.
-bool prelude_stands_for(std::string_view header)
-{
-    static const std::set<std::string_view> known{ "assert.h",
-                                                   "cuComplex.h",
-                                                   "cuda.h",
-                                                   "cuda_runtime.h",
-                                                   "cuda_runtime_api.h",
-                                                   "device_launch_parameters.h",
-                                                   "float.h",
-                                                   "limits.h",
-                                                   "math.h",
-                                                   "stdbool.h",
-                                                   "stddef.h",
-                                                   "stdint.h",
-                                                   "stdio.h",
-                                                   "stdlib.h",
-                                                   "string.h",
-                                                   "time.h",
-                                                   "unistd.h" };
-    return !header.empty() &&
-           (known.count(header.substr(1)) > 0 ||
-            (header[0] == '<' && header.find_first_of("./") == std::string_view::npos));
-}
-
-bool is_host_code(const definition& own)
-{
-    const auto needs_host = [](const token& at) {
-        return at == "<<<" || at == "cout" || at == "cerr" ||
-               (at.is_word() && at.text.size() > 4 && at.text.substr(0, 4) == "cuda" &&
-                std::isupper(at.text[4]) != 0);
-    };
-    const token* name = own.name();
-    return name != nullptr && own.find("__global__") == nullptr &&
-           own.find("__device__") == nullptr &&
-           (*name == "main" || std::any_of(own.begin, own.end, needs_host));
-}
 
 bool is_kernel(const definition& own)
 {
@@ -122,7 +72,7 @@ void add_definition(listing& program, const definition& own, bool is_called)
         } else if (is_dynamic_shared && *at == ";") {
             program.add("GPUDSP_DYNAMIC_PLACE;", *at);
             is_dynamic_shared = false;
-        } else if (!prelude_stands_for(header_of(*at))) {
+        } else {
             program.add(at->text, *at);
         }
     }
@@ -131,10 +81,7 @@ void add_definition(listing& program, const definition& own, bool is_called)
 /// What each name that an argument may have stands for.
 std::map<std::string, std::string> arguments_of(const signature& ports)
 {
-    std::map<std::string, std::string> known{
-        { "count", "gpudsp_a.count" },
-        { "first", "gpudsp::stream_index{ gpudsp_a.first }" }
-    };
+    std::map<std::string, std::string> known;
     for (const auto& [side, member] :
          { std::pair(&ports.inputs, "in"), std::pair(&ports.outputs, "out") })
         for (std::size_t index = 0; index < side->size(); ++index) {
@@ -145,6 +92,13 @@ std::map<std::string, std::string> arguments_of(const signature& ports)
         }
     for (std::size_t index = 0; index < ports.params.size(); ++index)
         known[ports.params[index].name] = fmt::format("gpudsp_a.param{}", index);
+    for (const auto& [name, code] :
+         { std::pair("count", "gpudsp_a.count"),
+           std::pair("first", "gpudsp::stream_index{ gpudsp_a.first }") })
+        if (!known.emplace(name, code).second)
+            throw parameter_error(fmt::format("a function gets its batch's {} by that "
+                                              "name; rename the port or the param",
+                                              name));
     return known;
 }
 
@@ -213,38 +167,29 @@ void add_entry(listing& program,
 
 } // namespace
 
-bool add_functions(listing& program,
+void add_functions(listing& program,
                    const user_source& source,
                    const signature& ports,
                    const std::optional<std::string>& called)
 {
-    const auto all = definitions_of(source);
+    const auto all = device_code_of(source);
     const definition* chosen = called ? &chosen_kernel(source, all, *called) : nullptr;
     for (const char* name : { "complex", "expj", "polar" })
         if (!defines(all, name))
             program.add(fmt::format("using gpudsp::{};", name));
-    const auto includes = [&](auto test) {
-        return std::any_of(source.tokens().begin(), source.tokens().end(),
-                           [&](const token& at) {
-                               const std::string_view header = header_of(at);
-                               return !header.empty() && test(header);
-                           });
-    };
-    if (includes([](auto header) { return header.substr(1) == "cuComplex.h"; }))
+    if (includes_cu_complex(source))
         program.add(prelude::cu_complex);
 
     for (const definition& own : all) {
         const bool is_called = chosen != nullptr && is_kernel(own) &&
                                own.name()->text == chosen->name()->text;
-        if (!is_host_code(own) && (chosen == nullptr || !is_kernel(own) || is_called))
+        if (chosen == nullptr || !is_kernel(own) || is_called)
             add_definition(program, own, is_called);
     }
     if (chosen != nullptr) {
         program.add(""); // the last token may have been a directive
         add_entry(program, source, ports, *chosen);
     }
-    return includes(
-        [](auto header) { return header[0] == '"' && !prelude_stands_for(header); });
 }
 
 } // namespace gr::gpudsp::kernels

@@ -124,7 +124,7 @@ compiled compile_for_host(const std::string& text, const std::string& folder)
                                      scratch / unit_name),
                          errno);
     auto command = host_command();
-    command.insert(command.end(), { "-iquote", folder, "-o", scratch / "code", "-x",
+    command.insert(command.end(), { "-idirafter", folder, "-o", scratch / "code", "-x",
                                     "c++", scratch / unit_name });
     if (run_logged(command, scratch / "log") && std::filesystem::exists(scratch / "code"))
         return { contents_of(scratch / "code"), {} };

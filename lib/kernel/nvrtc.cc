@@ -49,6 +49,9 @@ flags_for(const std::string& folder, int capability, bool with_figures)
     std::vector<int> known(count); // in ascending order
     check_nvrtc(GPUDSP_NVRTC(nvrtcGetSupportedArchs)(known.data()));
     const auto later = std::upper_bound(known.begin() + 1, known.end(), capability);
+    const char* toolkit = std::getenv("CUDA_PATH");
+    const std::string headers =
+        toolkit != nullptr ? std::string(toolkit) + "/include" : GPUDSP_CUDA_HEADERS;
     std::vector<std::string> flags{
         fmt::format("-arch={}_{}", later[-1] == capability ? "sm" : "compute", later[-1]),
         "-std=c++17",
@@ -56,8 +59,8 @@ flags_for(const std::string& folder, int capability, bool with_figures)
         "-lineinfo",
         "-w",
         "-I" + folder,
-        "-I" GPUDSP_CUDA_HEADERS,
-        "-I" GPUDSP_CUDA_HEADERS "/cccl"
+        "-I" + headers,
+        "-I" + headers + "/cccl"
     };
     if (!with_figures)
         return flags;

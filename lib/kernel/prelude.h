@@ -8,6 +8,7 @@
 namespace gr::gpudsp::kernels::prelude {
 
 extern const std::string_view host;
+extern const std::string_view standard;
 extern const std::string_view common;
 extern const std::string_view cu_complex;
 extern const std::string_view elementwise;

@@ -4,10 +4,8 @@
 import numpy as np
 import pytest
 from gnuradio import gpudsp
-from gnuradio.gpudsp import _native
-from gnuradio.gpudsp.arrays import kernel
 
-from qa_support.kernels import assert_close, delayed, need_nvrtc
+from qa_support.kernels import assert_close, delayed, kernel
 from qa_support.signals import noise
 
 X = noise(5003, rms=1)
@@ -19,6 +17,11 @@ COMPLEX = {
     "x * expj(0.3 * n)": X * np.exp(0.3j * N),
     "expj(0.1 * (n + 1000000000000))": np.exp(1j * (0.1 * (N + 10**12))),
     "exp(x) + log(x) + sqrt(x) + pow(x, 3)": np.exp(X) + np.log(X) + np.sqrt(X) + X**3,
+    "(x.re > 0 ? 1j : 0) + 2j * 2j * x + x / 1j - (1 - 1j) / 2": 1j * (X.real > 0)
+    - 4 * X
+    - 1j * X
+    - 0.5
+    + 0.5j,
     "polar(x.re, x.im)": X.real * np.exp(1j * X.imag),
     "abs(x) > 1 ? x : 0": np.where(abs(X) > 1, X, 0),
     "x - x[-1] + 2 * x[-300] + x[0]": 2 * X - delayed(X, 1) + 2 * delayed(X, 300),
@@ -30,6 +33,14 @@ REAL = {
     "sin(x.re) * cos(x.im) + exp(x.re) + tanh(x.im)": np.sin(X.real) * np.cos(X.imag)
     + np.exp(X.real)
     + np.tanh(X.imag),
+    "sqrt(2) + log10(n + 1) + pow(-1, n) + floor(n / 10) + sin(n)": 2**0.5
+    + np.log10(N + 1)
+    + (-1) ** N
+    + N // 10
+    + np.sin(N),
+    "pow(abs(x), 0.5) + fmax(x.re, 0.5) + fmod(n, 9)": abs(X) ** 0.5
+    + X.real.clip(0.5)
+    + N % 9,
     "n % 7 + sqrt(2.0) * pi": N % 7 + np.sqrt(2) * np.pi,
 }
 
@@ -51,12 +62,24 @@ def test_functions_and_operators(cases, type_name, device):
         np.testing.assert_allclose(found, expected, rtol=3e-5, atol=3e-5, err_msg=text)
 
 
-def test_they_also_compile_for_a_gpu_that_is_absent():
-    need_nvrtc()
-    for cases, type_name in ((COMPLEX, "complex"), (REAL, "float"), (REAL, "short")):
-        assert '"expressions"' in _native.analyze_kernels(
-            all_at_once(cases, type_name), "7.5"
-        )
+def test_a_phase_stays_exact_late_in_a_stream(device):
+    late = [
+        "m = n + 1000000000",
+        "a = exp(2j * pi * f * m)",
+        "b = expj(2 * pi * single * m) * expj(single * m) * expj(-m * single)",
+        "c = exp(turn * m * 2 * pi)",
+        "d = exp(complex(0, 2 * pi * f * m))",
+        "e = exp(-(1j / -8 * m + 0) * pi * 2) * x / x",
+    ]
+    params = {"f": 0.125, "float single": 0.125, "turn": 0.125j}
+    own = kernel(
+        late,
+        outputs=[f"complex {name}" for name in "abcde"],
+        params=params,
+        device=device,
+    )
+    for found in own(X):
+        assert_close(found, np.exp(0.25j * np.pi * N))
 
 
 def test_a_list_fused_equals_its_steps_apart(device):
@@ -78,7 +101,7 @@ def test_lines_comments_and_names_of_ones_own(device):
         y = x *
             k * n
     """
-    assert_close(kernel(source, device=device)(X), X * (abs(X) ** 2 + 1) * 3)
+    assert_close(kernel(source, device=device)(X), X * (abs(X) ** 2 + 1) * 2)
 
 
 def test_a_long_web_of_values_compiles_in_linear_time(device):

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 from gnuradio import gpudsp
 from gnuradio.gpudsp import _native
-from gnuradio.gpudsp.arrays import kernel
 
-from qa_support.kernels import assert_close, delayed, need_nvrtc
+from qa_support.kernels import assert_close, delayed, kernel, need_nvrtc
 from qa_support.signals import noise
 
 X = noise(6400, rms=1)
@@ -34,31 +33,50 @@ AS_PEOPLE_WRITE_IT = """\ufeff#include <cuda_runtime.h>
 #include <cuComplex.h>
 #include <iostream>
 #include <stdint.h>
+#include <sys/time.h>
+#include <vector>
 #define EACH(i, n) \\
-    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += gridDim.x * blockDim.x)
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); \\
+         i += gridDim.x * blockDim.x)
 using namespace std;
 typedef float2 complex;  // in place of the module's own – with a dash
 const float pi = 3.0f;
 __constant__ float taps[2] = { 1.0f, -1.0f };
 
+float one();
+#define ONE one()
+float one() { return std::sqrt(std::uint32_t(1)) * pow(1.0f, M_PI_2); }
+void fill(std::vector<float>& values);
+void fill(float* values) { *values = rand(); }
+struct timer {
+    timer() { cudaEventCreate(&began); }
+    cudaEvent_t began;
+};
+
 namespace dsp {
-template <class T> __host__ __device__ __forceinline__ T twice(T value) { return value + value; }
+template <class T>
+__host__ __device__ __forceinline__ T twice(T value) { return value + value * ONE; }
 
 __global__ void unused(float* data) { __syncthreads(); }
 
 extern "C" __global__ void __launch_bounds__(128)
-scale(int count, float gain, cuFloatComplex* __restrict__ y, /* the input: */ const complex x[])
+scale(int count, float gain, cuFloatComplex* __restrict__ y,
+      /* the input: */ const complex x[])
 {
     EACH(i, count)
-        y[i] = cuCmulf(x[i], make_cuFloatComplex(twice(gain) * taps[0], __saturatef(pi) * taps[1]));
+        y[i] = cuCmulf(x[i], make_cuFloatComplex(twice(gain) * taps[0],
+                                                 __saturatef(pi) * taps[1]));
 }
 }
+
+void launch(float* data) { dsp::unused<<<1, 1>>>(data); }
+void test() { launch(0); }
 
 int main()
 {
     float* data;
     cudaMalloc(&data, 4);
-    dsp::unused<<<1, 1>>>(data);
+    test();
     std::cout << "done";
 }
 """  # noqa: RUF001
@@ -95,9 +113,10 @@ def test_a_file_as_people_write_it(device, tmp_path):
         kernel(file=path, device=device)
 
 
-def test_a_header_beside_the_file_is_read_afresh(device, tmp_path):
+@pytest.mark.parametrize("header", ['"gain.h"', "<gain.h>"])
+def test_a_header_beside_the_file_is_read_afresh(header, device, tmp_path):
     (tmp_path / "own.cu").write_text(
-        '#include "gain.h"\n'
+        f"#include {header}\n"
         "__global__ void f(const complex* x, complex* y, int count)"
         "{ for (int i = 0; i < count; ++i) y[i] = x[i] * GAIN; }"
     )
@@ -119,7 +138,8 @@ def test_the_launch_shape_the_index_and_shared_memory(any_device):
         own[thread] = first + item;
         fixed[thread] = x[item - 1];
         if (item < count)
-            y[item * 32 + thread] = make_int4(own[thread], fixed[thread], threadIdx.x, threadIdx.y);
+            y[item * 32 + thread] =
+                make_int4(own[thread], fixed[thread], threadIdx.x, threadIdx.y);
     }"""
     shape = {
         "threads": (8, 4),
@@ -158,8 +178,9 @@ WITH_TOOLKIT_HEADERS = """
     #include <cuda_fp16.h>
     __global__ void f(const cuda::std::complex<float>* x, float* y)
     {
-        const auto warp = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
-        y[blockIdx.x * 32 + threadIdx.x] = warp.shfl_xor(abs(x[blockIdx.x * 32 + threadIdx.x]), 1);
+        using namespace cooperative_groups;
+        const int i = blockIdx.x * 32 + threadIdx.x;
+        y[i] = tiled_partition<32>(this_thread_block()).shfl_xor(abs(x[i]), 1);
     }"""
 
 

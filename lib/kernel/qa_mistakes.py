@@ -37,7 +37,7 @@ FOUND_BY_THE_COMPILER = [
     ("y = x * @gian", "gian"),
     ("p = x[-1] + x[-2]\n\ty = /* é */ x[-1] * p + @missing(p)", "missing"),
     (f"// one\n\n{HEAD})\n{{\n    y[0] = x[0] + @nothing;\n}}", "nothing"),
-    (f"#define A \\\n 1\nint other() {{ return A + @b; }}\n{HEAD}) {{}}", "b"),
+    (f"#define A \\\n 1\n__device__ int g() {{ return A + @b; }}\n{HEAD}) {{}}", "b"),
 ]
 
 
@@ -100,6 +100,8 @@ def test_a_list_counts_its_items_as_lines_and_a_file_is_named(device, tmp_path):
         ({"source": "y = x".encode("utf-16").decode("latin-1")}, "UTF-16|null"),
         ({"source": "x" + " " * (5 << 20)}, "limit of 4 MiB"),
         ({"source": ["x"] * 1001}, "over 1000"),
+        ({"source": "kernels/own.cu"}, "give it as file"),
+        ({"source": f"{HEAD}) {{}}", "params": "count = 1"}, "rename the port"),
         ({"file": "own.cu"}, "both source and file"),
         ({"inputs": "x"}, "inputs: cannot read 'x'"),
         ({"inputs": ""}, "inputs: there are 0 ports"),
@@ -134,7 +136,7 @@ def test_files_that_are_no_source(tmp_path):
         gpudsp.kernel(file="/dev/zero", device="cpu")
 
 
-def test_damaged_source_gives_an_error_or_a_kernel(monkeypatch):
+def test_damaged_source_crashes_nothing(monkeypatch):
     monkeypatch.setenv("CXX", "/bin/false")  # so that only our own reading is tried
     rng = np.random.default_rng(1)
     pieces = [
@@ -193,7 +195,8 @@ except gpudsp.DeviceError as error:
 @pytest.mark.parametrize("how", ["by gpudsp.run", "as GRC does"])
 def test_a_fault_ends_an_endless_flowgraph_with_an_error(code, cause, how, device):
     """In a process of its own, since a GPU stays failed."""
-    source = f"{HEAD}, long long first) {{ if (first > 0 && threadIdx.x + blockIdx.x == 0) {code} }}"
+    once = "if (first > 0 && threadIdx.x + blockIdx.x == 0)"
+    source = f"{HEAD}, long long first) {{ {once} {code} }}"
     result = commands.run(
         sys.executable, "-c", RUN_TO_ITS_END, source, device, how, timeout=60
     )
@@ -206,7 +209,7 @@ def test_a_fault_ends_an_endless_flowgraph_with_an_error(code, cause, how, devic
 
 @pytest.mark.parametrize("host", ["cpu", "emulated"])
 def test_a_process_goes_on_after_faults_on_the_cpu(host):
-    deep = "int down(volatile int* n) { volatile int a[999] = {}; return *n ? down(a + 1) : down(a) + a[2]; }"
+    deep = "int down(volatile int* n) { volatile int a[999] = {}; return down(a) + *n; }"
     for source, cause in (
         ("1000 / x", "divided a whole number by zero"),
         (

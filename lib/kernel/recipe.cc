@@ -2,6 +2,7 @@
 #include "kernel/recipe.h"
 
 #include "compute/portable.h"
+#include "kernel/device_code.h"
 #include "kernel/expressions.h"
 #include "kernel/functions.h"
 #include "kernel/prelude.h"
@@ -40,6 +41,9 @@ std::string source_text(const kernel_source_options& settings)
 {
     if (!settings.file.empty() && !settings.source.empty())
         throw parameter_error("both source and file are given; leave one out");
+    if (std::filesystem::path(settings.source).extension() == ".cu")
+        throw parameter_error(
+            "source is code, and this is a file's name; give it as file");
     std::string text =
         settings.file.empty() ? settings.source : read_source(settings.file);
     if (text.size() > most_source_bytes)
@@ -114,12 +118,14 @@ recipe::recipe(const kernel_options& settings, purpose use)
     if (d_source.tokens().empty())
         throw parameter_error("the kernel has no code; give source or file");
     d_program.add(prelude::host);
+    d_program.add(prelude::standard);
     d_program.add(prelude::common);
     d_program.add(d_signature.declaration());
     if (has_functions()) {
         const auto called =
             use == purpose::running ? std::optional(settings.function) : std::nullopt;
-        d_has_own_headers = add_functions(d_program, d_source, d_signature, called);
+        add_functions(d_program, d_source, d_signature, called);
+        d_has_own_headers = includes_from(d_source, d_folder);
         d_block_elements = settings.items_per_block
                                ? *settings.items_per_block * d_signature.outputs[0].length
                                : d_shape.block_threads();

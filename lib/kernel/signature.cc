@@ -3,6 +3,8 @@
 
 #include "kernel/tokens.h"
 
+#include <gnuradio/gpudsp/devices.h>
+
 #include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
 
@@ -18,7 +20,6 @@ namespace {
 
 constexpr std::size_t most_ports = 16; ///< each way
 constexpr std::size_t most_params = 256;
-constexpr std::int64_t most_port_item_bytes = 4 << 20;
 
 constexpr value_type value_types[] = {
     { "complex", "gpudsp::complex", "complex64", 8 },
@@ -63,7 +64,7 @@ port read_port(const std::string& text)
     if (bracket != std::string::npos)
         text::parse(boost::trim_copy(text.substr(bracket + 1, text.size() - bracket - 2)),
                     own.length);
-    if (const auto most = most_port_item_bytes / own.type->bytes;
+    if (const auto most = largest_item_bytes / own.type->bytes;
         own.length < 1 || own.length > most)
         throw parameter_error(fmt::format("'{}' has {} elements; give 1 to {}", own.name,
                                           own.length, most));
@@ -188,7 +189,8 @@ signature::signature(const kernel_source_options& declared)
     std::set<std::string> names;
     const auto check_names = [&](const auto& list) {
         for (const auto& own : list) {
-            if (!is_name(own.name) || boost::starts_with(own.name, "gpudsp"))
+            if (name_length(own.name) != own.name.size() ||
+                boost::starts_with(own.name, "gpudsp"))
                 throw parameter_error(fmt::format("'{}' cannot name a port or a param; "
                                                   "use letters, digits and _, as in C, "
                                                   "and do not begin with gpudsp",

@@ -110,10 +110,9 @@ std::pair<token::kind, std::size_t> first_token(std::string_view text, bool begi
 
 } // namespace
 
-bool is_name(std::string_view text)
+std::size_t name_length(std::string_view text)
 {
-    return !text.empty() &&
-           first_token(text, false) == std::pair(token::kind::word, text.size());
+    return !text.empty() && is_letter(text[0]) ? first_token(text, false).second : 0;
 }
 
 user_source::user_source(std::string name, std::string_view text)

@@ -48,6 +48,7 @@ private:
     std::vector<token> d_tokens;
 };
 
-bool is_name(std::string_view text);
+/// Of the C name that the text begins with; 0 for none.
+std::size_t name_length(std::string_view text);
 
 } // namespace gr::gpudsp::kernels

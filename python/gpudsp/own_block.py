@@ -22,7 +22,7 @@ class ring_block(_native.python_block):  # type: ignore[misc]
 
     They are CuPy's on a GPU, where the block's stream is current, and NumPy's on the CPU.
     `self.xp` is that module, and `self.first` is the stream index of the first item.
-    `in_sig` and `out_sig` give each port's type, as `np.complex64` or `(np.float32, 1024)`.
+    `in_sig` and `out_sig` list the ports' types: `np.complex64`, `(np.float32, 64)`.
     """
 
     def __init_subclass__(cls, **named: Any) -> None:

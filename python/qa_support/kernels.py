@@ -13,7 +13,9 @@ from gnuradio.gpudsp import _native
 def _has_nvrtc():
     try:
         _native.analyze_kernels({"source": "x"}, "7.5")
-    except gpudsp.DeviceError:
+    except gpudsp.DeviceError as error:
+        if "built without CUDA" not in str(error):
+            raise
         return False
     return True
 
@@ -21,6 +23,16 @@ def _has_nvrtc():
 def need_nvrtc():
     if not _has_nvrtc():
         pytest.skip("built without CUDA")
+
+
+def kernel(*settings, **named):
+    """gpudsp.arrays.kernel. What builds for the CPU must compile for a GPU too."""
+    made = gpudsp.arrays.kernel(*settings, **named)
+    if named["device"] == "cpu" and _has_nvrtc():
+        names = [row.name for row in gpudsp.kernel.parameters()]
+        given = {**dict(zip(names, settings, strict=False)), **named, "function": None}
+        _native.analyze_kernels(given, "7.5")
+    return made
 
 
 def delayed(items, count):

@@ -9,6 +9,9 @@
 
 namespace gr::gpudsp {
 
+/// On a port of a user's kernel or block.
+constexpr std::int64_t largest_item_bytes = 4 << 20;
+
 struct device_info {
     std::string name;           ///< as the `device` parameter takes it
     std::string description;    ///< the hardware

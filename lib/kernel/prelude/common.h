@@ -3,29 +3,6 @@
 
 #ifdef __CUDACC_RTC__
 
-// NVRTC has no standard headers.
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
-typedef short int16_t;
-typedef unsigned short uint16_t;
-typedef int int32_t;
-typedef unsigned uint32_t;
-typedef long long int64_t;
-typedef unsigned long long uint64_t;
-namespace std {
-}
-#define M_PI 3.14159265358979323846
-#define M_E 2.71828182845904523536
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
-#define FLT_EPSILON 0x1p-23F
-#define FLT_MIN 0x1p-126F
-#define FLT_MAX 0x1.fffffep127F
-#define INT_MAX 0x7fffffff
-#define INT_MIN (-INT_MAX - 1)
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fffffff)
-
 #define GPUDSP_ENTRY(bounds)                                                             \
     extern "C" __global__ void bounds gpudsp_entry(const gpudsp_arguments gpudsp_a)
 #define GPUDSP_EACH_THREAD gpudsp_thread()
@@ -122,6 +99,42 @@ inline complex pow(complex a, float b)
     return polar(powf(abs(a), b), double(arg(a)) * b);
 }
 inline complex sqrt(complex a) { return polar(sqrtf(abs(a)), arg(a) / 2); }
+/// For what the stream index is multiplied by, which would be a staircase as a float.
+struct wide_complex {
+    double re;
+    double im;
+
+    constexpr wide_complex(double real = 0, double imag = 0) : re(real), im(imag) {}
+    constexpr explicit wide_complex(complex a) : re(a.re), im(a.im) {}
+    constexpr operator complex() const { return complex(re, im); }
+};
+
+// These match a real operand exactly, and so win over those of `complex`.
+#define GPUDSP_WIDE(sign, real, imag)                                                    \
+    inline wide_complex operator sign(wide_complex a, wide_complex b)                    \
+    {                                                                                    \
+        return { real, imag };                                                           \
+    }                                                                                    \
+    template <class Real, class = decltype(double(Real()))>                              \
+    wide_complex operator sign(wide_complex a, Real b)                                   \
+    {                                                                                    \
+        return a sign wide_complex(b);                                                   \
+    }                                                                                    \
+    template <class Real, class = decltype(double(Real()))>                              \
+    wide_complex operator sign(Real a, wide_complex b)                                   \
+    {                                                                                    \
+        return wide_complex(a) sign b;                                                   \
+    }
+GPUDSP_WIDE(+, (a.re + b.re), (a.im + b.im))
+GPUDSP_WIDE(-, (a.re - b.re), (a.im - b.im))
+GPUDSP_WIDE(*, (a.re * b.re - a.im * b.im), (a.re * b.im + a.im * b.re))
+GPUDSP_WIDE(/,
+            ((a.re * b.re + a.im * b.im) / (b.re * b.re + b.im * b.im)),
+            ((a.im * b.re - a.re * b.im) / (b.re * b.re + b.im * b.im)))
+
+inline wide_complex operator-(wide_complex a) { return { -a.re, -a.im }; }
+inline complex exp(wide_complex a) { return polar(expf(a.re), a.im); }
+
 inline float db(float power) { return 10 * log10f(power); }
 inline float db(complex a) { return db(norm(a)); }
 

@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Stands in for cuComplex.h, which a machine without the CUDA toolkit lacks.
 
+typedef float2 cufftComplex;
+typedef float cufftReal;
+
+#if defined(__CUDACC_RTC__) && __has_include(<cuComplex.h>)
+#include <cuComplex.h>
+#else
+
 typedef float2 cuFloatComplex;
 typedef float2 cuComplex;
 
@@ -14,3 +21,6 @@ inline float2 cuCaddf(float2 a, float2 b) { return float2(gpudsp::complex(a) + b
 inline float2 cuCsubf(float2 a, float2 b) { return float2(gpudsp::complex(a) - b); }
 inline float2 cuCmulf(float2 a, float2 b) { return float2(gpudsp::complex(a) * b); }
 inline float2 cuCdivf(float2 a, float2 b) { return float2(gpudsp::complex(a) / b); }
+inline float2 cuCfmaf(float2 a, float2 b, float2 c) { return cuCaddf(cuCmulf(a, b), c); }
+
+#endif

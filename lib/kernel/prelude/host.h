@@ -2,10 +2,10 @@
 // Enough of CUDA for the host compiler to build a kernel whose threads run one by one.
 #ifndef __CUDACC_RTC__
 
+#include <cstdint>
 #include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

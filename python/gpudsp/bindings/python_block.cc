@@ -71,6 +71,7 @@ private:
         const auto owner = buffers();
         const auto spans = [&](const auto& ports, const gr::io_signature& sizes) {
             std::vector<result_bytes> all;
+            all.reserve(ports.size());
             for (int port = 0; port < static_cast<int>(ports.size()); ++port)
                 all.push_back(
                     { { owner, const_cast<void*>(static_cast<const void*>(ports[port])) },

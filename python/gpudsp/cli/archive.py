@@ -80,9 +80,8 @@ class Archive(contextlib.ExitStack):
     def conclude(self) -> int:
         if not self.failed:
             return 0
-        say(
-            f"error: {len(self.failed)} of {len(self.recordings)} files failed: {', '.join(self.failed)}"
-        )
+        share = f"{len(self.failed)} of {len(self.recordings)}"
+        say(f"error: {share} files failed: {', '.join(self.failed)}")
         is_misuse = len(self.failed) == len(self.recordings) and all(
             isinstance(error, ParameterError) for error in self.failed.values()
         )
@@ -149,6 +148,7 @@ def _check_apart(recordings: list[argparse.Namespace], shared: list[str]) -> Non
                 )
             if place in writers:
                 raise ParameterError(
-                    f"two outputs would go to '{path}'; tell them apart with {{name}} and {{folder}}"
+                    f"two outputs would go to '{path}'; tell them apart with {{name}} "
+                    "and {folder}"
                 )
             writers[place] = file

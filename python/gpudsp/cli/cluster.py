@@ -65,7 +65,7 @@ class SlicedRecording:
         self.next_slice = own.own_end and self.merger.slice_from(own.own_end)
 
     def receive(self, workers: Workers) -> int:
-        """Merges the oldest slice that was sent, and returns how many samples that adds."""
+        """Merges the oldest slice that was sent, and returns the samples it adds."""
         own, future = self.sent.popleft()
         result = workers.result_of(future)
         self.warnings.update(dict.fromkeys(result.warnings))

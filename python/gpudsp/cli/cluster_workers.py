@@ -15,6 +15,7 @@ from typing import Any
 import distributed
 
 from .._native import Error, ParameterError, chosen_device, devices
+from .endings import defer_signals
 from .flags import whole_number_of
 from .messages import say
 
@@ -29,6 +30,7 @@ class Workers:
     def __init__(self, client: Any, devices: list[str]) -> None:
         self.client, self.devices = client, devices
         self._count = len(devices)
+        self._end_if_signalled = defer_signals()
 
     def count(self) -> int:
         return max(self._count, 1)
@@ -36,6 +38,7 @@ class Workers:
     def result_of(self, future: Any) -> Any:
         """Dask hands a dead worker's task to another, but would wait forever for one."""
         last_seen = time.monotonic()
+        self._end_if_signalled()
         while not future.done():
             self._count = len(self._asking(self.client.nthreads))
             if self._count > 0:
@@ -47,7 +50,8 @@ class Workers:
             with contextlib.suppress(
                 distributed.TimeoutError, distributed.CancelledError
             ):
-                distributed.wait(future, timeout=1)
+                distributed.wait(future, timeout=0.5)
+            self._end_if_signalled()
         if future.cancelled():
             raise ConnectionError("its scheduler has gone, or has cancelled the work")
         try:

@@ -21,8 +21,8 @@ def add_to(commands: Any) -> None:
         help="find and measure the pulses in recordings",
         description="Find and measure the pulses in recordings. --rate and --format are "
         "needed unless a header or a name gives them, and flags win over both. In an "
-        "output, {name} and {folder} stand for each recording's own. Without them, several "
-        "recordings share one CSV table, which begins with the column 'file'.",
+        "output, {name} and {folder} stand for each recording's own. Without them, "
+        "several recordings share one CSV table, whose first column is 'file'.",
     )
     parser.add_argument(
         "files",
@@ -36,8 +36,8 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--cluster",
         metavar="ADDRESS",
-        help="hand the work to Dask: 'local' for a worker on each GPU of this machine, or "
-        "a scheduler's address",
+        help="hand the work to Dask: 'local' for a worker on each GPU of this machine, "
+        "or a scheduler's address",
     )
     parser.add_argument(
         "--workers",

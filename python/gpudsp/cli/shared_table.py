@@ -24,9 +24,8 @@ class SharedTable:
         self._is_new = path != "-" and not os.path.lexists(path)
         self._has_header = False
         with self._writing():
-            self._file = open(
-                sys.stdout.fileno() if path == "-" else path, "ab", closefd=path != "-"
-            )
+            target = os.dup(sys.stdout.fileno()) if path == "-" else path
+            self._file = open(target, "ab")  # noqa: SIM115
         self._watch = OutputWatch([path])
 
     def __enter__(self) -> SharedTable:

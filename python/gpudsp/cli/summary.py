@@ -40,9 +40,8 @@ def summarise(extractor: Any, settings: dict[str, Any], seconds: float) -> None:
 
 
 def summarise_merged(seen: Any, rate: float, seconds: float) -> None:
-    say(
-        f"{_count_of(seen.pulses, seen.samples, rate)}; took {seconds:.2f} s on the cluster"
-    )
+    count = _count_of(seen.pulses, seen.samples, rate)
+    say(f"{count}; took {seconds:.2f} s on the cluster")
     _say_breaks(seen)
 
 
