@@ -227,11 +227,11 @@ def test_a_local_cluster_survives_the_death_of_its_workers(borders, device, tmp_
         running,
         workers,
     ):
+        ours = {running.pid, *(worker.pid for worker in workers)}
         listening = {
             own.laddr.ip
-            for process in (psutil.Process(running.pid), *workers)
-            for own in process.connections("tcp")
-            if own.status == "LISTEN"
+            for own in psutil.net_connections("tcp")
+            if own.status == "LISTEN" and own.pid in ours
         }
         for worker in workers:
             worker.kill()

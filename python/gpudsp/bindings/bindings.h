@@ -34,28 +34,32 @@ std::string text_of(const py::handle& value);
 /// None becomes empty text.
 setting_texts texts_of(const py::dict& named);
 
-/// Settings from keywords. Values given by position follow the table's order, and None
-/// leaves the default.
+/// A copy of `given`, with the values in `ordered` named in the table's order.
 template <class Options>
-Options options_from(const py::args& ordered, const py::dict& named)
+py::dict all_named(const py::args& ordered, const py::dict& given)
+{
+    py::dict named = given.attr("copy")();
+    if (ordered.empty())
+        return named;
+    const auto rows = describe_options<Options>();
+    if (ordered.size() > rows.size())
+        throw py::type_error("too many arguments");
+    for (std::size_t index = 0; index < ordered.size(); ++index) {
+        if (named.contains(rows[index].name))
+            throw py::type_error(rows[index].name + " is given twice");
+        named[rows[index].name.c_str()] = ordered[index];
+    }
+    return named;
+}
+
+/// Settings from a call's arguments. None leaves the default.
+template <class Options>
+Options options_from(const py::args& ordered, const py::dict& given)
 {
     Options options;
-    const auto set = [&](const std::string& name, const py::handle& value) {
+    for (const auto& [name, value] : all_named<Options>(ordered, given))
         if (!value.is_none())
-            set_option(options, name, text_of(value));
-    };
-    if (!ordered.empty()) {
-        const auto rows = describe_options<Options>();
-        if (ordered.size() > rows.size())
-            throw py::type_error("too many arguments");
-        for (std::size_t index = 0; index < ordered.size(); ++index) {
-            if (named.contains(rows[index].name))
-                throw py::type_error(rows[index].name + " is given twice");
-            set(rows[index].name, ordered[index]);
-        }
-    }
-    for (const auto& [name, value] : named)
-        set(py::str(name), value);
+            set_option(options, std::string(py::str(name)), text_of(value));
     return options;
 }
 

@@ -12,15 +12,7 @@ namespace {
 /// source, and a dict of params.
 kernel_options kernel_options_from(const py::args& ordered, const py::dict& given)
 {
-    const py::dict named = given.attr("copy")();
-    const auto rows = describe_options<kernel_options>();
-    if (ordered.size() > rows.size())
-        throw py::type_error("too many arguments");
-    for (std::size_t index = 0; index < ordered.size(); ++index) {
-        if (named.contains(rows[index].name))
-            throw py::type_error(rows[index].name + " is given twice");
-        named[rows[index].name.c_str()] = ordered[index];
-    }
+    const py::dict named = all_named<kernel_options>(ordered, given);
     const py::object source = named.attr("get")("source");
     if (py::isinstance<py::list>(source) || py::isinstance<py::tuple>(source))
         named["source"] = py::str(";\n").attr("join")(source);

@@ -19,11 +19,13 @@ std::string text_of(const py::handle& value)
         py::isinstance<py::bytes>(value) || py::hasattr(value, "__fspath__");
     const auto text =
         is_path ? py::reinterpret_borrow<py::object>(value) : py::str(value);
-    std::string encoded = py::bytes(py::module_::import("os").attr("fsencode")(text));
-    if (encoded.find('\0') != std::string::npos)
-        throw parameter_error(
-            "a setting holds a null character; was it read from UTF-16?");
-    return encoded;
+    PyObject* bytes = nullptr;
+    if (PyUnicode_FSConverter(text.ptr(), &bytes) == 0) {
+        const py::error_already_set refusal; // for a null character, above all
+        throw parameter_error(std::string("a setting is not plain text: ") +
+                              refusal.what());
+    }
+    return py::reinterpret_steal<py::bytes>(bytes);
 }
 
 setting_texts texts_of(const py::dict& named)

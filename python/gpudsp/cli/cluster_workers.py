@@ -94,8 +94,6 @@ def workers_for(given: argparse.Namespace) -> Iterator[Workers]:
                 chosen, scheduler = [device], given.cluster
             yield Workers(running.enter_context(_client_of(scheduler)), chosen)
     except ConnectionError as error:
-        if isinstance(error, Error):
-            raise
         raise Error(f"cannot use the cluster '{given.cluster}': {error}") from error
 
 
