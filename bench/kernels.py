@@ -17,16 +17,30 @@ from .measuring import median_of, print_heading, print_row, seconds_of
 STEPS = ["x * 0.5f", "x + complex(1, -1)", "x * conj(x)"]
 
 
-def chain_on_device(device: str, samples: int, sources: list[Any]) -> Any:
-    kernels = [gpudsp.kernel(source, device=device) for source in sources]
-    ends = _native.device_source(8, samples, device), _native.device_sink(8, device)
-    return connected(ends[0], *kernels, ends[1])
+def chain_on_device(
+    device: str, samples: int, sources: list[Any], ring_items: int = 0
+) -> Any:
+    writers = [_native.device_source(8, samples, device)]
+    writers += [gpudsp.kernel(source, device=device) for source in sources]
+    for writer in writers if ring_items else ():
+        writer.set_min_output_buffer(ring_items)
+    return connected(*writers, _native.device_sink(8, device))
+
+
+def _kernel_seconds(work: Callable[[], object]) -> float:
+    with gpudsp.profile() as taken:
+        work()
+    return float(taken.report["blocks"][0]["kernel_seconds"]["total"])
+
+
+def _copy_on_gpu(to: Any, source: Any) -> None:
+    to.data.copy_from_device_async(source.data, source.nbytes)
 
 
 def run(samples: int, repeats: int, cupy: Any) -> None:
     _compare("cpu", np, min(samples, 1 << 24), repeats, lambda: None)
     if cupy is not None:
-        _compare("cuda", cupy, samples, repeats, cupy.cuda.runtime.deviceSynchronize)
+        _compare("cuda", cupy, samples, 5 * repeats, cupy.cuda.runtime.deviceSynchronize)
 
 
 def _compare(
@@ -50,10 +64,17 @@ def _compare(
         ("float", "float32"),
         ("complex", "complex64"),
     ):
-        x = xp.ones(samples, dtype)
-        ours = timed(kernel("x * 3", f"{name} x", f"{name} y"), x)
-        row(f"x * 3, {name}", ours, "a copy", timed(xp.copy, x))
-        print(f"{'':42}{2 * x.nbytes / ours / 1e9:10.0f} GB/s read and written")
+        x = xp.empty(8 * samples, "uint8").view(dtype)  # as many bytes of each type
+        x[:] = 1
+        scale = kernel("x * 3", f"{name} x", f"{name} y")
+        copy = timed(np.copy, x) if xp is np else timed(_copy_on_gpu, xp.empty_like(x), x)
+        ours = timed(scale, x)
+        alone = median_of(repeats, partial(_kernel_seconds, partial(scale, x)))
+        print_row(f"x * 3, {name}", x.size, ours, "a copy", copy)
+        call, own, copied = (
+            f"{2 * x.nbytes / took / 1e9:.0f}" for took in (ours, alone, copy)
+        )
+        print(f"    GB/s read and written: call {call}, kernel {own}, copy {copied}")
 
     fused = timed(kernel(STEPS), x)
     first, second, third = map(kernel, STEPS)
@@ -78,9 +99,19 @@ def _compare(
         peer,
         timed(lambda: x * xp.exp(0.1j * xp.arange(samples)).astype("complex64")),
     )
-    streamed = 16 * samples
-    together, apart = (
-        flowgraph_seconds(repeats, partial(chain_on_device, device, streamed, sources))
-        for sources in ([STEPS], STEPS)
-    )
-    print_row("flowgraph: three fused", streamed, together, "three blocks", apart)
+    streamed = 16 * samples if xp is np else 64 * samples
+    for rings, ring_items in (("default", 0), ("2^25", 1 << 25))[: 1 if xp is np else 2]:
+        together, apart = (
+            flowgraph_seconds(
+                min(repeats, 7),
+                partial(chain_on_device, device, streamed, sources, ring_items),
+            )
+            for sources in ([STEPS], STEPS)
+        )
+        print_row(
+            f"flowgraph, {rings} rings: three fused",
+            streamed,
+            together,
+            "three blocks",
+            apart,
+        )

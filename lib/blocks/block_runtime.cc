@@ -150,6 +150,8 @@ std::shared_ptr<meter> block_runtime::current_meter()
 
 void block_runtime::leave_profile()
 {
+    if (const auto own = std::exchange(d_meter, {}).lock())
+        own->note_end();
     if (const auto profile = std::exchange(d_profile, {}).lock())
         profile->leave(d_owner);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/device_ring.h"
 
+#include "compute/metered_call.h"
+
 #include <gnuradio/block.h>
 #include <gnuradio/buffer_double_mapped.h>
 #include <gnuradio/buffer_reader.h>
@@ -86,8 +88,10 @@ int64_t device_ring::byte_of(int64_t position) const
 
 void* device_ring::claim(stream& queue, int64_t count)
 {
-    if (!d_device) // not before, since some outputs are never written
+    if (!d_device) { // not before, since some outputs are never written
+        const device_wait setting_up(device_wait::purpose::setup);
         d_device = d_owner.is_host() ? d_host : d_owner.map_twice(d_bytes);
+    }
     for (const auto& [reader, reads] : d_read_in_place)
         queue.wait(reads.covering(d_published + count - d_bufsize));
     return d_device.get() + byte_of(d_published);
@@ -106,8 +110,10 @@ void device_ring::publish(stream& queue, int64_t count)
 
 void device_ring::mirror(stream& queue, int64_t count)
 {
-    if (!d_pinned)
+    if (!d_pinned) {
+        const device_wait setting_up(device_wait::purpose::setup);
         d_pinned = d_owner.pin(d_host.get(), d_bytes);
+    }
     // Only the first of the mirror's two mappings is pinned.
     const int64_t first = byte_of(d_published);
     const int64_t bytes = count * static_cast<int64_t>(d_sizeof_item);

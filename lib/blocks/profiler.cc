@@ -66,6 +66,7 @@ report row_of(const meter_reading& own, int64_t ring_bytes)
              { "batch_items", report_of(own.batches, own.batches.count) },
              { "kernel_seconds", report_of(own.kernel_seconds, own.batches.count) },
              { "host_seconds", own.host_seconds },
+             { "setup_seconds", own.setup_seconds },
              { "to_device", report_of(own.to_device) },
              { "to_host", report_of(own.to_host) },
              { "pool_bytes", own.pooled_bytes[static_cast<int>(memory_kind::device)] },

@@ -75,7 +75,7 @@ def test_counts_are_exact(any_device):
 
 @pytest.mark.parametrize("place", range(3))
 def test_a_slow_kernel_is_the_bottleneck_wherever_it_stands(place, any_device):
-    count = 1 << (29 if any_device == "cuda" else 20)
+    count = 1 << (31 if any_device == "cuda" else 20)
     chain = [
         gpudsp.kernel(SLOW if own == place else "x", device=any_device)
         for own in range(3)
@@ -85,6 +85,8 @@ def test_a_slow_kernel_is_the_bottleneck_wherever_it_stands(place, any_device):
     assert taken.report["bottleneck"] == chain[place].alias()
     assert rows[chain[place].alias()]["busy_with"] == "kernels"
     assert f"The bottleneck is {chain[place].alias()}" in taken.table()
+    # A GPU works on long after the last call. The total there is an estimate.
+    assert rows[chain[place].alias()]["busy_seconds"] < 3 * taken.report["seconds"]
 
 
 class Spinner(gpudsp.ring_block):
@@ -106,7 +108,7 @@ def test_where_calls_come_fast_some_stand_for_the_rest(any_device):
     if any_device == "cpu":
         assert row["timed_calls"] == 3000
     else:
-        assert 16 <= row["timed_calls"] <= 50 + 2000 * taken.report["seconds"]
+        assert 8 <= row["timed_calls"] <= 50 + 1000 * taken.report["seconds"]
     # Without the weights it would be under half of the 0.6 s that it spins.
     assert row["kernel_seconds"]["total"] > 0.35
 
@@ -186,6 +188,16 @@ def test_array_functions(any_device):
         0 if any_device == "cpu" else 2 * samples.nbytes
     )
     assert rows["arrays.pdws"]["kernel_seconds"]["total"] > 0
+
+
+def test_planning_is_set_up_and_not_kernel_time(gpu):
+    plans = gpudsp.resources_used().fft_plans
+    with gpudsp.profile() as taken:
+        gpudsp.arrays.stft(np.ones(10_000, "f"), n_fft=2 * 769, device=gpu)
+    [row] = taken.report["blocks"]
+    assert gpudsp.resources_used().fft_plans == plans + 1
+    assert 0 < row["setup_seconds"] < taken.report["seconds"] - row["host_seconds"] + 1e-3
+    assert row["kernel_seconds"]["total"] > 0
 
 
 def test_a_flowgraph_that_is_already_running_and_is_changed(any_device):

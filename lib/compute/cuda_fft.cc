@@ -2,6 +2,7 @@
 #include "compute/cuda_fft.h"
 
 #include "compute/cuda_stream.h"
+#include "compute/metered_call.h"
 
 #include <gnuradio/gpudsp/errors.h>
 
@@ -40,6 +41,7 @@ std::mutex launching;
 
 plan make_plan(int size, cufftType type, int64_t batch)
 {
+    const device_wait setting_up(device_wait::purpose::setup);
     plan made{ 0, batch, 0 };
     check_cufft(cufftCreate(&made.handle), "planning");
     check_cufft(cufftSetAutoAllocation(made.handle, 0), "planning");
@@ -79,6 +81,7 @@ int64_t cuda_fft::room_for(int64_t points)
 void cuda_fft::attach(int plan, std::size_t work_bytes, cudaStream_t active)
 {
     char* work = d_work.reserve(static_cast<int64_t>(work_bytes) + 1);
+    metered_call::before_work(d_stream); // planning has paused the stream's timing
     check_cufft(cufftSetStream(plan, active), "launching");
     check_cufft(cufftSetWorkArea(plan, work), "launching");
 }

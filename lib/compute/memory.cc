@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "compute/memory.h"
 
+#include "compute/metered_call.h"
+
 #include <gnuradio/gpudsp/errors.h>
 
 #include <fmt/format.h>
@@ -35,6 +37,7 @@ public:
             d_idle_bytes -= bytes;
             return memory;
         }
+        const device_wait setting_up(device_wait::purpose::setup);
         if (void* memory = d_owner.allocate(d_kind, bytes))
             return memory;
         release_idle();

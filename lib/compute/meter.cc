@@ -44,6 +44,7 @@ void meter::add(call_record&& call)
     d_reading.first = std::min(d_reading.first, call.began);
     d_reading.last = std::max(d_reading.last, now);
     d_reading.host_seconds += in_seconds(now - call.began - call.waited);
+    d_reading.setup_seconds += in_seconds(call.setup);
     d_reading.to_device.bytes += call.uploaded;
     d_reading.to_host.bytes += call.downloaded;
     for (const int kind : { 0, 1 })
@@ -64,9 +65,9 @@ void meter::add(call_record&& call)
 
 void meter::choose_next_weight(profile_clock::time_point now)
 {
-    constexpr double least_seconds_apart = 1e-3;
+    constexpr double least_seconds_apart = 2e-3;
     constexpr int64_t always_timed =
-        16; // the first ones load kernels, and stand for no others
+        8; // the first ones load kernels, and stand for no others
     const int64_t batches = d_reading.batches.count;
     if (batches == d_next_timed) {
         ++d_reading.timed_batches;
@@ -88,6 +89,12 @@ void meter::add_range(const std::string& name, double host_seconds)
     auto& range = d_reading.ranges[name];
     ++range.calls;
     range.host_seconds += host_seconds;
+}
+
+void meter::note_end()
+{
+    const std::lock_guard lock(d_mutex);
+    d_reading.last = profile_clock::now();
 }
 
 void meter::collect(bool wait)

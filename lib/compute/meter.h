@@ -50,7 +50,8 @@ struct meter_reading {
     spread batches;
     int64_t timed_batches = 0;
     spread kernel_seconds;   ///< of each batch
-    double host_seconds = 0; ///< without the waits for a device
+    double host_seconds = 0; ///< without the set-up and the waits for a device
+    double setup_seconds = 0;
     transfers to_device;
     transfers to_host;
     int64_t pooled_bytes[2]{}; ///< the most, by memory_kind
@@ -70,7 +71,8 @@ struct timed_span {
 /// What one call has done.
 struct call_record {
     profile_clock::time_point began;
-    profile_clock::duration waited{};
+    profile_clock::duration waited{}; ///< set-up included
+    profile_clock::duration setup{};
     int64_t batch = 0;  ///< with none, the call is part of the next batch
     int64_t weight = 0; ///< from meter::next_weight()
     uint64_t uploaded = 0;
@@ -92,6 +94,9 @@ public:
 
     void add(call_record&& call);
     void add_range(const std::string& name, double host_seconds);
+
+    /// Call once queued work has ended, which may be long after the last call.
+    void note_end();
 
     /// Waits for the work that is still queued.
     meter_reading read();

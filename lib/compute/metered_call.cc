@@ -113,7 +113,7 @@ void metered_call::before_idling() noexcept
         before_pause(*current_call->d_open.back().queue);
 }
 
-device_wait::device_wait() : d_call(current_call)
+device_wait::device_wait(purpose reason) : d_call(current_call), d_reason(reason)
 {
     if (d_call == nullptr)
         return;
@@ -124,8 +124,12 @@ device_wait::device_wait() : d_call(current_call)
 
 device_wait::~device_wait()
 {
-    if (d_call != nullptr && --d_call->d_waits == 0)
-        d_call->d_record.waited += profile_clock::now() - d_began;
+    if (d_call == nullptr || --d_call->d_waits > 0)
+        return;
+    const auto length = profile_clock::now() - d_began;
+    d_call->d_record.waited += length;
+    if (d_reason == purpose::setup)
+        d_call->d_record.setup += length;
 }
 
 named_range::named_range(std::string name)

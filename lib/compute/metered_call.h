@@ -57,13 +57,19 @@ private:
 class device_wait
 {
 public:
-    device_wait();
+    enum class purpose {
+        work,
+        setup, ///< an allocation or a plan, which a long run makes no more often
+    };
+
+    explicit device_wait(purpose reason = purpose::work);
     ~device_wait();
     device_wait(const device_wait&) = delete;
     device_wait& operator=(const device_wait&) = delete;
 
 private:
     metered_call* d_call;
+    purpose d_reason;
     profile_clock::time_point d_began;
 };
 

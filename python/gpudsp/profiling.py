@@ -81,7 +81,7 @@ def _times(report: dict[str, Any]) -> list[str]:
     rows = [
         [
             *("block", "device", "busy", "calls", "mean batch", "least", "most"),
-            *("timed", "kernels ms", "mean", "least", "most", "host ms"),
+            *("timed", "kernels ms", "mean", "least", "most", "host ms", "set-up ms"),
         ]
     ]
     for block in report["blocks"]:
@@ -92,7 +92,7 @@ def _times(report: dict[str, Any]) -> list[str]:
             row += [f"{batches[key]:.0f}" for key in ("mean", "least", "most")]
             row.append(str(block["timed_calls"]))
             row += [_ms(kernels[key]) for key in ("total", "mean", "least", "most")]
-            row.append(_ms(block["host_seconds"]))
+            row += [_ms(block["host_seconds"]), _ms(block["setup_seconds"])]
         rows.append(row + [""] * (len(rows[0]) - len(row)))
     return aligned(rows, left=(0, 1)) if report["blocks"] else []
 
@@ -128,12 +128,18 @@ def _verdict(report: dict[str, Any]) -> list[str]:
     if report["bottleneck"] is None:
         return ["No gpudsp block or array function ran during the profile."]
     busiest = max(report["blocks"], key=lambda block: block["busy_seconds"])
-    return [
+    lines = [
         f"The bottleneck is {busiest['name']}: busy for {_share(busiest, report)} of "
-        f"{report['seconds']:.3g} s, mostly with {_BUSY_WITH[busiest['busy_with']]}.",
-        *(
-            f"Items leave the GPU from {edge['from']}:{edge['port']} to {edge['to']}: "
-            f"{in_bytes(edge['bytes'])}."
-            for edge in report["edges_leaving_gpu"]
-        ),
+        f"{report['seconds']:.3g} s, mostly with {_BUSY_WITH[busiest['busy_with']]}."
+    ]
+    slowest = max(report["blocks"], key=lambda block: block.get("setup_seconds", 0))
+    if slowest.get("setup_seconds", 0) > busiest["busy_seconds"]:
+        lines.append(
+            f"The set-up of {slowest['name']} took longer, but does not grow with the "
+            f"run: {slowest['setup_seconds']:.3g} s."
+        )
+    return lines + [
+        f"Items leave the GPU from {edge['from']}:{edge['port']} to {edge['to']}: "
+        f"{in_bytes(edge['bytes'])}."
+        for edge in report["edges_leaving_gpu"]
     ]
