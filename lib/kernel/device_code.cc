@@ -87,12 +87,13 @@ std::vector<definition> device_code_of(const user_source& source)
     std::vector<const definition*> open;
     for (const definition& own : all) {
         const token* name = own.name();
-        if (is_for_device(own))
+        const bool is_function =
+            name != nullptr && own.end[-1] == "}" && own.find("operator") == nullptr;
+        if (is_for_device(own) || (!is_function && !needs_host(own) &&
+                                   !prelude_stands_for(header_of(*own.begin))))
             open.push_back(&own);
-        else if (name != nullptr && own.end[-1] == "}" && own.find("operator") == nullptr)
+        else if (is_function)
             unreached.emplace(name->text, &own);
-        else if (!needs_host(own) && !prelude_stands_for(header_of(*own.begin)))
-            open.push_back(&own);
     }
     std::set<const definition*> kept;
     const auto reach = [&](std::string_view name) {

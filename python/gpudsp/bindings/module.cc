@@ -20,7 +20,7 @@ std::string text_of(const py::handle& value)
     const auto text =
         is_path ? py::reinterpret_borrow<py::object>(value) : py::str(value);
     PyObject* bytes = nullptr;
-    if (PyUnicode_FSConverter(text.ptr(), &bytes) == 0) {
+    if (PyUnicode_FSConverter(text.ptr(), static_cast<void*>(&bytes)) == 0) {
         const py::error_already_set refusal; // for a null character, above all
         throw parameter_error(std::string("a setting is not plain text: ") +
                               refusal.what());
